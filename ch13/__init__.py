@@ -1,0 +1,1 @@
+"""Chapter 13: its mathematics, its illustrations and its skill."""
