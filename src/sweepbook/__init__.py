@@ -1,0 +1,32 @@
+"""Interactive textbooks from numpy and Markdown.
+
+Names are imported on first use, so that the command line starts without numpy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sweepbook.commands import build as build
+    from sweepbook.commands import diff as diff
+    from sweepbook.errors import BookError as BookError
+    from sweepbook.model import *  # noqa: F403
+
+_HOMES = {
+    "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
+    "Slider Symlog Table Tex Text Value View illustration",
+    "commands": "build diff",
+    "errors": "BookError",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+__all__ = list(_HOME_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOME_OF:
+        raise AttributeError(f"module 'sweepbook' has no attribute {name!r}")
+    return getattr(import_module(f"sweepbook.{_HOME_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

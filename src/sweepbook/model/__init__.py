@@ -1,0 +1,33 @@
+"""What an author declares: plain data that imports only numpy."""
+
+from sweepbook.model.controls import Checkbox, Choice, Slider
+from sweepbook.model.illustrations import Claim, Table, illustration
+from sweepbook.model.marks import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
+from sweepbook.model.scales import Symlog
+from sweepbook.model.values import Tex, Value
+from sweepbook.model.views import Follow, Panel, View
+
+__all__ = [
+    "Arrow",
+    "Band",
+    "Bars",
+    "Checkbox",
+    "Choice",
+    "Claim",
+    "Contour",
+    "ErrorBars",
+    "Follow",
+    "Heatmap",
+    "Line",
+    "Panel",
+    "Points",
+    "Rule",
+    "Slider",
+    "Symlog",
+    "Table",
+    "Tex",
+    "Text",
+    "Value",
+    "View",
+    "illustration",
+]

@@ -1,0 +1,77 @@
+"""Values that a model reports, and how they are written for a reader."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from sweepbook.errors import BookError
+
+Scalar = bool | int | float | str
+
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_EXPONENT = re.compile(r"\.?[eE]([+-]\d+)")
+_BARE_POINT = re.compile(r"\.(?!\d)")
+_NEGATIVE_ZERO = re.compile(r"-(?=[0.,]+%?$)")
+
+
+class Tex(str):
+    """A value that is a formula, for one whose shape changes from state to state."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Value:
+    """How one value is named and written. Magnitudes below `zero` count as exactly 0."""
+
+    label: str = ""
+    format: str = ""
+    unit: str = ""
+    zero: float = 0.0
+
+    def __post_init__(self) -> None:
+        written(1, self.format)
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_SUPERSCRIPT)
+
+
+def _typeset(text: str) -> str:
+    if "e" in text or "E" in text:
+        text = _EXPONENT.sub(lambda found: f"\u00a0×\u00a0{power_of_ten(int(found[1]))}", text)
+    return _NEGATIVE_ZERO.sub("", text).replace("-", "−") if "-" in text else text
+
+
+def written(value: Scalar, spec: str = "") -> str:
+    """`value` as a book prints it: by default to three significant digits, and integers in full."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float) and not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if not spec:
+        if isinstance(value, int) or value == 0:
+            return _typeset(str(int(value)))
+        return _typeset(format(value, "#.3g").removesuffix("."))
+    try:
+        return _typeset(_BARE_POINT.sub("", format(round(value) if spec[-1] == "d" else value, spec)))
+    except (ValueError, OverflowError):
+        raise BookError(
+            f"'{spec}' is not a number format. Use one of Python's, such as .2f, .1%, .3g or ,d."
+        ) from None
+
+
+def in_full(number: float) -> str:
+    """A stop or a tick with all its digits and no more: 0.3, 1000, 2.5 × 10⁻⁹."""
+    if number == 0 or 1e-4 <= abs(number) < 1e10:
+        return _typeset(f"{number:.15g}")
+    mantissa, exponent = f"{number:.14e}".split("e")
+    return _typeset(f"{mantissa.rstrip('0')}e{exponent}")
+
+
+def with_unit(text: str, unit: str) -> str:
+    if not unit or text == "undefined":
+        return text
+    return text + unit if unit in ("%", "°") else f"{text}\u00a0{unit}"

@@ -1,0 +1,164 @@
+"""What a model returns for one state: panels of marks, values and claims."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sweepbook.errors import BookError, suggest
+from sweepbook.model.marks import Mark, Style
+from sweepbook.model.opaque import PlotlyFigure, is_figure
+from sweepbook.model.scales import SCALES, Scale
+from sweepbook.model.values import in_full
+
+MAX_PANELS = 4
+
+
+class Follow(NamedTuple):
+    """A range that fits the marks afresh in each state, or for each stop of one control."""
+
+    control: str = ""
+
+
+Range = Sequence[float | None] | Follow | None
+Ticks = Mapping[float, str] | Iterable[float] | None
+
+
+class AxisSpec(NamedTuple):
+    """What the author asked of an axis. `follow` is None if it holds still, and "" if it follows the state."""
+
+    label: str = ""
+    scale: Scale = Scale()
+    low: float | None = None
+    high: float | None = None
+    follow: str | None = None
+    ticks: tuple[tuple[float, str], ...] = ()
+
+
+class Look(NamedTuple):
+    """All of a panel but its numbers and words. Most sweeps have one for each panel."""
+
+    x: AxisSpec
+    y: AxisSpec
+    z: AxisSpec
+    equal: bool
+    marks: tuple[Style, ...]
+
+    def axis(self, name: str) -> AxisSpec:
+        return {"x": self.x, "y": self.y, "z": self.z}[name]
+
+
+class Words(NamedTuple):
+    """A panel's title and alt text, and each mark's label and texts. They often change with the state."""
+
+    title: str
+    alt: str
+    labels: tuple[str, ...]
+    texts: tuple[tuple[str, ...], ...]
+
+
+def _axis(name: str, label: str, scale: str | Scale, span: Range, ticks: Ticks) -> AxisSpec:
+    if span is not None and not isinstance(span, tuple):
+        span = tuple(span) if isinstance(span, Iterable) else (span,)
+    marked: tuple[tuple[float, str], ...] = ()
+    if isinstance(ticks, Mapping):
+        marked = tuple((float(place), str(text)) for place, text in ticks.items())
+    elif ticks is not None:
+        marked = tuple((float(place), in_full(float(f"{place:.6g}"))) for place in ticks)
+    return _checked_axis(name, label, scale, span, marked)
+
+
+@lru_cache(maxsize=256)
+def _checked_axis(
+    name: str,
+    label: str,
+    scale: str | Scale,
+    span: tuple[Any, ...] | None,
+    ticks: tuple[tuple[float, str], ...],
+) -> AxisSpec:
+    if not isinstance(scale, Scale):
+        if scale not in SCALES:
+            raise BookError(f"There is no {name}_scale '{scale}'. {suggest(str(scale), SCALES)}")
+        scale = SCALES[scale]
+    if span is None or isinstance(span, Follow):
+        return AxisSpec(str(label), scale, follow=span.control if span else None, ticks=ticks)
+    try:
+        low, high = (None if end is None else float(end) for end in span)
+    except (TypeError, ValueError):
+        raise BookError(f"{name}_range must be (low, high), Follow() or Follow('control').") from None
+    ends = [float(scale.forward(end)) for end in (low, high) if end is not None]
+    if not all(map(math.isfinite, ends)) or ends != sorted(set(ends)):
+        above = ", above 0 on a log axis," if scale.kind == "log" else ""
+        raise BookError(f"{name}_range is ({low}, {high}). Its ends must be finite{above} and rising.")
+    return AxisSpec(str(label), scale, low, high, None, ticks)
+
+
+def _marks(given: Iterable[Any]) -> Iterable[Mark]:
+    for thing in given:
+        if isinstance(thing, Mark):
+            yield thing
+        elif is_figure(thing):
+            yield PlotlyFigure(thing)
+        elif isinstance(thing, list | tuple):
+            yield from _marks(thing)
+        elif thing is not None:
+            raise BookError(f"A Panel holds marks such as Line(x, y), but was given {type(thing).__name__}.")
+
+
+class Panel:
+    """One pair of axes. It takes marks, lists of marks, None for an absent mark, or one Plotly figure."""
+
+    __slots__ = ("look", "marks", "words")
+
+    def __init__(
+        self,
+        *marks: Any,
+        title: str = "",
+        alt: str = "",
+        x_label: str = "",
+        y_label: str = "",
+        x_range: Range = None,
+        y_range: Range = None,
+        z_range: Range = None,
+        x_scale: str | Scale = "linear",
+        y_scale: str | Scale = "linear",
+        x_ticks: Ticks = None,
+        y_ticks: Ticks = None,
+        equal: bool = False,
+    ) -> None:
+        self.marks = drawn = tuple(_marks(marks))
+        if len(drawn) > 1 and PlotlyFigure in map(type, drawn):
+            raise BookError("A Plotly figure fills its panel. Put the other marks in a Panel of their own.")
+        self.look = Look(
+            _axis("x", x_label, x_scale, x_range, x_ticks),
+            _axis("y", y_label, y_scale, y_range, y_ticks),
+            _axis("z", "", "linear", z_range, None),
+            bool(equal),
+            tuple([mark.style for mark in drawn]),
+        )
+        self.words = Words(
+            str(title), str(alt), tuple([mark.label for mark in drawn]), tuple([mark.texts for mark in drawn])
+        )
+
+
+class View:
+    """One state's panels, with the values that prose can quote and the claims that must hold."""
+
+    __slots__ = ("claims", "panels", "values")
+
+    def __init__(
+        self, *panels: Any, values: Mapping[str, Any] | None = None, claims: Mapping[str, Any] | None = None
+    ) -> None:
+        if len(panels) > MAX_PANELS:
+            raise BookError(f"A View takes up to {MAX_PANELS} panels, not {len(panels)}. Split it in two.")
+        self.panels = tuple([panel if type(panel) is Panel else _panel(panel) for panel in panels])
+        self.values = dict(values or ())
+        self.claims = dict(claims or ())
+
+
+def _panel(thing: object) -> Panel:
+    if not is_figure(thing):
+        raise BookError(
+            f"A View holds panels, but was given {type(thing).__name__}. Write View(Panel(Line(x, y)), values=...)."
+        )
+    return Panel(thing)

@@ -1,0 +1,89 @@
+"""A book's settings: the `[tool.sweepbook]` table of its pyproject.toml, all optional."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from sweepbook.errors import BookError, Where, suggest
+
+FILE = "pyproject.toml"
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = ""
+    description: str = ""
+    authors: list[str] = field(default_factory=list)
+    language: str = "en"
+    url: str = ""
+    nav: list[str] = field(default_factory=list)
+    macros: dict[str, str] = field(default_factory=dict)
+    bibliography: list[str] = field(default_factory=list)
+    words: dict[str, str] = field(default_factory=dict)
+    show_code: bool = False
+    epub: bool = False
+    downloads: dict[str, str] = field(default_factory=dict)
+    paper: str = "A4"
+    chromium: str = ""
+    max_states: int = 1_000_000
+
+
+_KINDS = {
+    str: "text in quotes",
+    bool: "true or false",
+    int: "a whole number",
+    list: 'a list of texts, such as ["a", "b"]',
+    dict: "a table of texts",
+}
+_PATTERNS = {
+    "url": (r"(https?://[^\s?#]+)?", "an address that starts with https://"),
+    "language": (r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*", "a language tag such as en or pt-BR"),
+    "paper": (r"(?i)a4|letter", "A4 or Letter"),
+}
+
+
+def place_of(root: Path, key: str) -> Where:
+    """The line of the book's pyproject.toml on which `key` first stands within our table."""
+    text = (root / FILE).read_text(encoding="utf-8-sig")
+    start = max(text.find("[tool.sweepbook"), 0)
+    found = re.compile(rf"(?<![\w-]){re.escape(key)}[\"']?\s*[=\].,\"']").search(text, start)
+    return Where(FILE, text.count("\n", 0, found.start()) + 1 if found else None)
+
+
+def _checked(key: str, value: Any, types: dict[str, Any]) -> Any:
+    name = key.replace("-", "_")
+    if name not in types:
+        raise BookError(f"There is no setting '{key}'. {suggest(name, types)}")
+    kind = get_origin(types[name]) or types[name]
+    if kind is list and isinstance(value, str):
+        value = [value]
+    inner = value.values() if isinstance(value, dict) else value
+    if type(value) is not kind or (get_args(types[name]) and not all(isinstance(v, str) for v in inner)):
+        raise BookError(f"The setting '{key}' must be {_KINDS[kind]}.")
+    if name in _PATTERNS and not re.fullmatch(_PATTERNS[name][0], value):
+        raise BookError(f"The setting '{key}' must be {_PATTERNS[name][1]}, not '{value}'.")
+    return value.rstrip("/") + "/" if name == "url" and value else value
+
+
+def read_settings(root: Path) -> Settings:
+    if not (root / FILE).is_file():
+        return Settings()
+    try:
+        table = (
+            tomllib.loads((root / FILE).read_text(encoding="utf-8-sig")).get("tool", {}).get("sweepbook", {})
+        )
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise BookError(
+            f"This is not valid TOML in UTF-8: {error}", Where(FILE, line and int(line[1]))
+        ) from None
+    types = {item.name: item.type for item in fields(Settings)}
+    given = {}
+    for key, value in table.items():
+        try:
+            given[key.replace("-", "_")] = _checked(key, value, types)
+        except BookError as error:
+            raise error.at(place_of(root, key)) from None
+    return Settings(**given)

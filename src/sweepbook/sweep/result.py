@@ -1,0 +1,90 @@
+"""A finished sweep: everything that the site, the exports and the diff know of an illustration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepbook.errors import BookError, suggest
+from sweepbook.model.grid import Grid
+from sweepbook.model.illustrations import Illustration
+from sweepbook.model.scales import Floats
+from sweepbook.model.values import Scalar, Tex, Value, with_unit, written
+from sweepbook.model.views import Look, Words
+from sweepbook.sweep.column import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One array of one mark, through the whole sweep.
+
+    `packed` is its encoded form in drawn coordinates, and "" where the mark is absent. `summary` has the
+    grid's shape and a last axis of `summary.FIELDS`, measured before any rounding.
+    """
+
+    packed: Column[str]
+    summary: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class SweptPanel:
+    """`series` is keyed by the mark's position in the panel and the array's position in the mark."""
+
+    look: Column[Look]
+    words: Column[Words]
+    series: Mapping[tuple[int, int], Series]
+
+
+class Checked(NamedTuple):
+    """A claim that held, and the number of states in which it applied."""
+
+    text: str
+    states: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    illustration: Illustration
+    values: Mapping[str, Column[Scalar]]
+    panels: tuple[SweptPanel, ...]
+    claims: tuple[Checked, ...]
+
+    @property
+    def id(self) -> str:
+        return self.illustration.id
+
+    @property
+    def grid(self) -> Grid:
+        return self.illustration.grid
+
+    def column(self, name: str) -> Column[Scalar]:
+        """A value, or a control's stops."""
+        if name in self.values:
+            return self.values[name]
+        if name not in self.grid.names:
+            hint = suggest(name, [*self.values, *self.grid.names])
+            raise BookError(f"Illustration '{self.id}' has no value or control '{name}'. {hint}")
+        stops = self.grid.controls[self.grid.axis(name)].stops
+        shape = [len(stops) if other == name else 1 for other in self.grid.names]
+        return Column(stops, np.arange(len(stops)).reshape(shape))
+
+    def label(self, name: str) -> str:
+        if name in self.grid.names:
+            return self.grid.controls[self.grid.axis(name)].label
+        return self.illustration.values.get(name, Value()).label or name.replace("_", " ")
+
+    def is_tex(self, name: str) -> bool:
+        return any(isinstance(item, Tex) for item in self.column(name).pool)
+
+    def text(self, name: str, spec: str = "", *, bare: bool = False) -> Column[str]:
+        """A value or control as the reader sees it. `bare` leaves out units and choices' labels, for maths."""
+        column = self.column(name)
+        written(1, spec)
+        if name in self.grid.names:
+            control = self.grid.controls[self.grid.axis(name)]
+            write = control.bare if bare else control.text
+            return Column(range(len(column.pool)), column.codes).map(lambda index: write(index, spec))
+        declared = self.illustration.values.get(name, Value())
+        spec, unit = spec or declared.format, "" if bare else declared.unit
+        return column.map(lambda value: with_unit(written(value, spec), unit))
