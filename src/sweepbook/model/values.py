@@ -44,13 +44,18 @@ def _typeset(text: str) -> str:
 
 
 def written(value: Scalar, spec: str = "") -> str:
-    """`value` as a book prints it: by default to three significant digits, and integers in full."""
+    """`value` as a book prints it: by default to three significant digits, and integers in full.
+
+    `spec` is one of Python's formats, except that "%" alone is a percentage to three significant digits.
+    """
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float) and not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if spec == "%":
+        return written(100.0 * value) + "%"
     if not spec:
         if isinstance(value, int) or value == 0:
             return _typeset(str(int(value)))

@@ -1,0 +1,61 @@
+"""A book that has been read and swept: all that the site, the EPUB and the PDF are made from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sweepbook.draw.layout import Drawing
+from sweepbook.errors import BookError, Where
+from sweepbook.prose import Manuscript, read_manuscript
+from sweepbook.settings import Settings, read_settings
+from sweepbook.sweep.assemble import undefined_values
+from sweepbook.sweep.batch import Options, sweep_all
+from sweepbook.sweep.result import Sweep
+
+
+@dataclass(frozen=True)
+class Book:
+    """`targets` is keyed as the prose names an illustration (`heat:cooling`), and `drawings` by its id."""
+
+    root: Path
+    settings: Settings
+    manuscript: Manuscript
+    targets: Mapping[str, Sweep]
+    drawings: Mapping[str, Drawing]
+    options: Options
+
+    @property
+    def sweeps(self) -> dict[str, Sweep]:
+        """By id, in reading order."""
+        return {id: drawing.sweep for id, drawing in self.drawings.items()}
+
+    @property
+    def warnings(self) -> list[BookError]:
+        return [warning for drawing in self.drawings.values() for warning in drawing.warnings()]
+
+    @property
+    def notes(self) -> list[str]:
+        """What an author should know, but may well intend."""
+        return [note for sweep in self.sweeps.values() for note in undefined_values(sweep)]
+
+
+def book_folder(folder: Path | str) -> Path:
+    root = Path(folder).resolve()
+    if not (root / "content").is_dir():
+        raise BookError(f"{root} is not a book: it has no content/ folder. `sweepbook new DIR` starts one.")
+    return root
+
+
+def read_book(folder: Path | str, options: Options | None = None) -> Book:
+    """Read the settings and the prose, and sweep every illustration that the prose places."""
+    root, options = book_folder(folder), options or Options()
+    settings = read_settings(root)
+    manuscript = read_manuscript(root, settings)
+    places: dict[str, Where] = {}
+    for page in manuscript.pages:
+        for placement in page.placements:
+            places.setdefault(placement.target, placement.where)
+    targets = sweep_all(root, places, settings.max_states, options)
+    drawings = {sweep.id: Drawing(sweep) for sweep in dict.fromkeys(targets.values())}
+    titled = replace(settings, title=settings.title or manuscript.pages[0].title)
+    return Book(root, titled, manuscript, targets, drawings, options)

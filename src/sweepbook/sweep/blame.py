@@ -1,0 +1,41 @@
+"""Turning an exception in an author's code into a message that names the author's own line."""
+
+import inspect
+import os
+import sysconfig
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from sweepbook.errors import BookError, Where
+
+
+def _where(file: str, line: int | None) -> Where:
+    path = Path(file)
+    return Where((path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix(), line)
+
+
+def defined_at(function: Callable[..., object]) -> Where | None:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return _where(code.co_filename, code.co_firstlineno) if code else None
+
+
+def blamed(error: BaseException, context: str = "", fallback: Where | None = None) -> BookError:
+    """`error` as a BookError at the innermost line that belongs neither to us nor to a library."""
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    foreign = ("<frozen", *(f"{folder}{os.sep}" for folder in [*libraries, Path(__file__).parents[1]]))
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(foreign)]
+    if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, ""))
+        reason = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, BookError):
+        reason, fallback = error.message, error.where or fallback
+    else:
+        reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+    lines = [f"{context}: {reason}" if context else reason]
+    for frame in frames[:-5:-1]:
+        source = f"    {frame.line}"
+        lines.append(
+            source if frame is frames[-1] else f"  from {_where(frame.filename, frame.lineno)}\n{source}"
+        )
+    return BookError("\n".join(lines), _where(frames[-1].filename, frames[-1].lineno) if frames else fallback)

@@ -1,0 +1,200 @@
+"""Running a model over a stretch of its states, and keeping what it returned as compact blocks."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sweepbook.errors import BookError
+from sweepbook.model.grid import Grid
+from sweepbook.model.illustrations import Illustration
+from sweepbook.model.marks import CHANNELS
+from sweepbook.model.scales import Floats, Scale
+from sweepbook.model.values import Scalar, Tex
+from sweepbook.model.views import AxisSpec, Look, Panel, View, Words
+from sweepbook.sweep.blame import blamed, defined_at
+from sweepbook.sweep.column import Codes, interned
+from sweepbook.sweep.packing import pack, unrounded
+from sweepbook.sweep.summary import FIELDS, HIGH, LOW, summarise
+
+BLOCK_BYTES = 4_000_000
+BLOCK_SECONDS = 1.0
+BLOCK_STATES = 1024
+
+
+class SeriesBlock(NamedTuple):
+    """One array of one mark: its distinct forms with their summaries, and each state's index among them."""
+
+    packed: list[str]
+    summaries: Floats
+    codes: Codes
+
+
+class PanelBlock(NamedTuple):
+    looks: list[Look]
+    words: list[Words]
+    series: dict[tuple[int, int], SeriesBlock]
+
+
+class Block(NamedTuple):
+    """The states from `start` up to `stop`. Its content does not depend on where the sweep was cut."""
+
+    start: int
+    stop: int
+    values: list[dict[str, Scalar]]
+    claims: dict[str, int]
+    panels: list[PanelBlock]
+
+
+class _Window(NamedTuple):
+    """An array's axis: its scale, or None in a Plotly figure, and its ends in drawn coordinates."""
+
+    scale: Scale | None
+    low: float = -np.inf
+    high: float = np.inf
+
+
+def _scalar(name: str, value: Any) -> Scalar:
+    if isinstance(value, np.ndarray | np.generic) and value.size == 1:
+        value = value.item()
+    if isinstance(value, bool | Tex):
+        return value
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
+    if value is None:
+        return float("nan")
+    hint = "Report its real part or its abs()" if isinstance(value, complex) else "Report one item, or a sum"
+    raise BookError(
+        f"the value '{name}' is {type(value).__name__}, but must be a number, a boolean or a string. {hint}."
+    )
+
+
+def holds(text: str, outcome: Any) -> bool:
+    """A claim's outcome as one boolean. A number is refused, since NaN would pass for true."""
+    if isinstance(outcome, bool | np.bool_):
+        return bool(outcome)
+    if np.asarray(outcome).dtype != bool:
+        raise BookError(f'the claim "{text}" must be True, False or None, but is {type(outcome).__name__}.')
+    return bool(np.all(outcome))
+
+
+def _taken(view: View, claims: Counter[str]) -> dict[str, Scalar]:
+    """Check one state's claims, and copy its values."""
+    if not isinstance(view, View):
+        raise BookError(f"the function returned {type(view).__name__}. It must return View(Panel(...), ...).")
+    for text, outcome in view.claims.items():
+        if outcome is not None and not holds(text, outcome):
+            raise BookError(f'the claim "{text}" is false. Mend the model or the claim, or give None here.')
+        claims[str(text)] += outcome is not None
+    return {
+        str(name): float(value) if isinstance(value, float) else _scalar(name, value)
+        for name, value in view.values.items()
+    }
+
+
+@lru_cache(maxsize=64)
+def _window(axis: AxisSpec) -> _Window:
+    low = -np.inf if axis.low is None else float(axis.scale.forward(axis.low))
+    return _Window(axis.scale, low, np.inf if axis.high is None else float(axis.scale.forward(axis.high)))
+
+
+def _windows(panel: Panel) -> list[list[_Window]]:
+    return [
+        [_Window(None)] * len(mark.data)
+        if mark.style.kind == "plotly"
+        else [_window(panel.look.axis(axis)) for axis in CHANNELS[mark.style.kind].values()]
+        for mark in panel.marks
+    ]
+
+
+def _series(arrays: Sequence[tuple[bytes, _Window] | None]) -> SeriesBlock:
+    """Encode each distinct array once, with those of one length and scale in one pass."""
+    distinct, codes = interned(arrays)
+    packed, summaries = [""] * len(distinct), np.full((len(distinct), len(FIELDS)), np.nan)
+    batches = defaultdict(list)
+    for index, item in enumerate(distinct):
+        if item:
+            batches[len(item[0]) // 8, item[1].scale].append((index, item[0], item[1][1:]))
+    for (length, scale), batch in batches.items():
+        indices, data, ends = zip(*batch, strict=True)
+        rows = (scale or Scale()).forward(np.frombuffer(b"".join(data)).reshape(len(batch), length))
+        window = np.array(ends)
+        summaries[list(indices)] = summary = summarise(rows, window)
+        extent = summary[:, [LOW, HIGH]]
+        with np.errstate(all="ignore"):
+            visible = np.diff(np.where(np.isfinite(window), window, extent))[:, 0]
+        visible[~(visible > 0)] = np.inf
+        # Nothing is known of a Plotly figure's axes, so its numbers are not rounded to them.
+        texts = pack(rows, extent[:, 0], extent[:, 1], visible) if scale else map(unrounded, rows)
+        for index, text in zip(indices, texts, strict=True):
+            packed[index] = text
+    return SeriesBlock(packed, summaries, codes)
+
+
+def _panel(panels: Sequence[Panel]) -> PanelBlock:
+    windows: dict[Look, tuple[Look, list[list[_Window]]]] = {}
+    arrays: dict[tuple[int, int], list[Any]] = defaultdict(lambda: [None] * len(panels))
+    looks = []
+    for position, panel in enumerate(panels):
+        look, marks = windows.get(panel.look) or windows.setdefault(panel.look, (panel.look, _windows(panel)))
+        looks.append(look)
+        for place, mark in enumerate(panel.marks):
+            for channel, item in enumerate(zip(mark.data, marks[place], strict=True)):
+                arrays[place, channel][position] = item
+    words, codes = interned([panel.words for panel in panels])
+    series = {key: _series(items) for key, items in arrays.items()}
+    return PanelBlock(looks, [words[code] for code in codes.tolist()], series)
+
+
+def _arguments(grid: Grid, start: int) -> Iterator[tuple[Scalar, ...]]:
+    """Every state's stops from `start` on, without counting through the states before it."""
+    state, stops = grid.state(start), [control.stops for control in grid.controls]
+    here = [(stops[axis][index],) for axis, index in enumerate(state)]
+    yield tuple(stop for (stop,) in here)
+    for axis in reversed(range(len(stops))):
+        yield from product(*here[:axis], stops[axis][state[axis] + 1 :], *stops[axis + 1 :])
+
+
+def record(illustration: Illustration, start: int, stop: int) -> Iterator[Block]:
+    """Run the states at these row-major positions. A block ends when it is large or has taken a while."""
+    grid, function = illustration.grid, illustration.function
+    states = zip(range(start, stop), _arguments(grid, start), strict=False)
+    while start < stop:
+        panels: list[tuple[Panel, ...]] = []
+        values, claims = [], Counter[str]()
+        size, deadline = 0, time.monotonic() + BLOCK_SECONDS
+        for position, stops in states:
+            try:
+                view = function(**dict(zip(grid.names, stops, strict=True)))
+                values.append(_taken(view, claims))
+                if panels and len(view.panels) != len(panels[0]):
+                    raise uneven_panels(len(view.panels), len(panels[0]))
+            except (Exception, SystemExit) as error:
+                raise fault(illustration, position, error) from None
+            panels.append(view.panels)
+            size += sum([len(data) for panel in view.panels for mark in panel.marks for data in mark.data])
+            if size > BLOCK_BYTES or len(panels) == BLOCK_STATES or time.monotonic() > deadline:
+                break
+        yield Block(
+            start, start + len(panels), values, dict(claims), list(map(_panel, zip(*panels, strict=True)))
+        )
+        start += len(panels)
+
+
+def uneven_panels(here: int, before: int) -> BookError:
+    return BookError(
+        f"the number of panels is {here} here but {before} before. Keep it the same in every state."
+    )
+
+
+def fault(illustration: Illustration, position: int, error: BaseException) -> BookError:
+    """`error` with the illustration, the state at `position`, and the author's line."""
+    state = illustration.grid.describe(illustration.grid.state(position))
+    return blamed(error, f"Illustration '{illustration.id}' at {state}", defined_at(illustration.function))
