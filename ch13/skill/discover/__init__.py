@@ -1,0 +1,1 @@
+"""A sparse law from a trajectory, tested on data that the fit never saw."""

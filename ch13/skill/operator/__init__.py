@@ -1,0 +1,1 @@
+"""An operator applied to a function, and what a denser grid can and cannot change."""

@@ -1,0 +1,204 @@
+"""Columns of numbers from a table as people save it. No row is ever dropped in silence."""
+
+import csv
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ch13.maths import Array
+from ch13.skill import BadInput
+from ch13.skill.problem import read_text
+
+MAX_MEGABYTES = 300
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The columns asked for, in that order, with the file's line for each row and any units in the header."""
+
+    name: str
+    values: Array
+    lines: NDArray[np.intp]
+    units: list[str]
+
+
+def read_table(path: Path, wanted: Sequence[str]) -> Table:
+    lines = read_text(path, MAX_MEGABYTES).split("\n")
+    try:
+        top, separator, header, columns = _find_header(lines, wanted, path.name)
+        numbers = [
+            n
+            for n, line in enumerate(lines[top + 1 :], top + 2)
+            if line.lstrip(' \t,;|"\xa0')[:1] not in ("", "#", "%")
+        ]
+        units = [_name_and_units(header[c])[1] for c in columns]
+        first = _cells(lines[numbers[0] - 1], separator) if numbers else []
+        if len(first) == len(header) and _are_units([first[c] for c in columns]):
+            units, numbers = [first[c].strip("()[]") for c in columns], numbers[1:]
+        if not numbers:
+            raise BadInput(f"{path.name} has a header but no rows.")
+        rows = [lines[n - 1] for n in numbers]
+        values = _plain(rows, separator, len(header), columns)
+        if values is None:
+            values = _cell_by_cell(rows, numbers, separator, header, columns, path.name)
+    except csv.Error as error:
+        raise BadInput(f"{path.name} cannot be read as a table: {error}.") from None
+    return Table(path.name, values, np.array(numbers), units)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    row = line.replace("\t", " ").strip() if separator == " " else line
+    return [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])]
+
+
+def _name_and_units(cell: str) -> tuple[str, str]:
+    found = re.fullmatch(r"([^(\[]+)[(\[](.*)[)\]]", cell)
+    return (found[1].strip(), found[2].strip()) if found else (cell, "")
+
+
+def _are_units(cells: list[str]) -> bool:
+    missing = ("", "nan", "na", "n/a", "inf", "null", "none", "-")
+    return not any(re.match(r"[-+−]?[.,]?\d(?!/)", c) for c in cells) and any(
+        c.lower() not in missing for c in cells
+    )
+
+
+def _match(header: list[str], wanted: Sequence[str]) -> dict[str, list[int]]:
+    """Exact names first, so that t and T stay apart; then without units, and in any letter case."""
+    found: dict[str, list[int]] = {}
+    for plain in (str, lambda c: _name_and_units(c)[0], lambda c: _name_and_units(c)[0].casefold()):
+        taken = {i for places in found.values() for i in places}
+        for name in wanted:
+            places = [i for i, cell in enumerate(header) if i not in taken and plain(cell) == plain(name)]
+            if places and name not in found:
+                found[name] = places
+    return found
+
+
+def _find_header(lines: list[str], wanted: Sequence[str], name: str) -> tuple[int, str, list[str], list[int]]:
+    """The line that names every wanted column. Whatever stands above it is a title or a comment."""
+    options = []
+    for top, line in enumerate(lines[:200]):
+        for separator in _SEPARATORS:
+            header = _cells(line[:100_000].lstrip("#% \ufeff"), separator)
+            found = _match(header, wanted)
+            # A title may mention the columns too, so a plain, separated, later line wins.
+            spaced = separator == " "
+            rank = (len(found), not spaced and len(header) > 1, line[:1] not in "#%", top if spaced else -top)
+            options.append((rank, top, separator, header, found))
+    _, top, separator, header, found = max(options, key=lambda option: option[0])
+    if absent := [column for column in wanted if column not in found]:
+        raise BadInput(
+            f"{name} has no column named {' or '.join(absent)}. The nearest to a header is line {top + 1}: "
+            f"“{lines[top][:80]}”. Name the columns there, or use the table's names in the problem file."
+        )
+    columns = [i for column in wanted for i in found[column]]
+    if len(set(columns)) != len(wanted) or len(columns) != len(wanted):
+        raise BadInput(f"{name}, line {top + 1}: {', '.join(wanted)} must each name one column of its own.")
+    return top, separator, header, columns
+
+
+def _plain(rows: list[str], separator: str, width: int, columns: list[int]) -> Array | None:
+    """The usual table, all finite numbers, at the speed of C."""
+    with suppress(ValueError):
+        values = np.loadtxt(rows, delimiter=separator.strip(" ") or None, ndmin=2)
+        if values.shape[1] == width and np.isfinite(values[:, columns]).all():
+            return values[:, columns]
+    return None
+
+
+def _cell_by_cell(
+    rows: list[str], numbers: list[int], separator: str, header: list[str], columns: list[int], name: str
+) -> Array:
+    cells = []
+    for line, row in zip(numbers, rows, strict=True):
+        found = _cells(row.partition(" #")[0], separator)
+        if any(found[len(header) :]):
+            raise BadInput(
+                f"{name}, line {line}: {len(found)} cells under {len(header)} column names. Give every column "
+                "a name, and use semicolons between cells if the numbers have decimal commas."
+            )
+        cells += [found[c].replace("−", "-") if c < len(found) else "" for c in columns]
+    mark = _decimal_mark(cells, separator)
+    if not mark:
+        i = next(i for i, cell in enumerate(cells) if "," in cell)
+        raise BadInput(
+            f"{name}, line {numbers[i // len(columns)]}: is the comma in “{cells[i]}” a decimal mark? "
+            "Save the table with one decimal mark throughout, and no thousands separators."
+        )
+    values = np.array([_number(cell, mark) for cell in cells])
+    if (bad := np.flatnonzero(~np.isfinite(values))).size:
+        places = [
+            f"line {numbers[i // len(columns)]}, {header[columns[i % len(columns)]]} is "
+            + (f"“{cells[i][:30]}”" if cells[i] else "empty")
+            for i in bad[:8]
+        ]
+        raise BadInput(
+            f"{name} has {bad.size} gap(s) where a plain number is needed: {'; '.join(places)}"
+            f"{'; …' * (bad.size > 8)}. Fill them in, or put # before those lines to leave them out."
+        )
+    return values.reshape(-1, len(columns))
+
+
+def _decimal_mark(cells: list[str], separator: str) -> str:
+    """The mark that the cells prove to be decimal, or "" if they leave it open or disagree."""
+    marked = [
+        (cell, cell[max(cell.rfind(","), cell.rfind("."))]) for cell in cells if "," in cell or "." in cell
+    ]
+    if not any("," in cell for cell, _ in marked):
+        return "."
+    proven = {mark for cell, mark in marked if not _GROUPED[mark].fullmatch(cell)}
+    return proven.pop() if len(proven) == 1 else "," if separator == ";" and not proven else ""
+
+
+def _number(cell: str, mark: str) -> float:
+    group = "," if mark == "." else "."
+    whole, point, fraction = re.sub("[ \xa0\u202f'’]", group, cell).partition(mark)
+    if "_" in cell or (group in whole and not _GROUPED[group].fullmatch(whole)):
+        return np.nan
+    try:
+        return float(whole.replace(group, "") + "." * len(point) + fraction)
+    except ValueError:
+        return np.nan
+
+
+def sort_rows(table: Table, names: Sequence[str]) -> tuple[Array, list[str]]:
+    """The rows in order of their first columns, `names`, and notes on their spacing. Repeats are refused."""
+    order = np.lexsort(table.values[:, : len(names)].T[::-1])
+    rows, lines = table.values[order], table.lines[order]
+    same = np.flatnonzero((np.diff(rows[:, : len(names)], axis=0) == 0).all(axis=1))
+    if same.size:
+        repeats = [f"{place(names, rows[i])} on lines {lines[i]} and {lines[i + 1]}" for i in same[:5]]
+        raise BadInput(
+            f"{table.name} has {same.size} repeated row(s): {'; '.join(repeats)}. Keep one of each, or "
+            "average them; separate runs belong in separate files."
+        )
+    shuffled = len(names) == 1 and (np.diff(order) < 0).any()
+    notes = [f"The rows of {table.name} were put in order of {names[0]}."] * bool(shuffled)
+    for name, column in zip(names, rows.T, strict=False):
+        notes += _spacing(np.unique(column), name, table.name)
+    return rows, notes
+
+
+def _spacing(axis: Array, name: str, file: str) -> list[str]:
+    steps = np.diff(axis)
+    if steps.size < 2 or np.ptp(steps) <= 0.02 * steps.max():
+        return []
+    usual = float(np.median(steps))
+    regular = np.mean(np.abs(steps - usual) < 0.02 * usual) > 0.6
+    gaps = np.flatnonzero(steps > (1.5 if regular else 5) * usual)
+    if not gaps.size:
+        return [f"{file} is unevenly spaced in {name}; the true steps were used."]
+    spans = ", ".join(f"{axis[i]:.8g} to {axis[i + 1]:.8g}" for i in gaps[:8]) + ", …" * (gaps.size > 8)
+    return [f"{file} has {gaps.size} gap(s) in {name}, where the usual step is {usual:.3g}: {spans}."]
+
+
+def place(names: Sequence[str], values: Array | Sequence[float]) -> str:
+    return ", ".join(f"{name} = {value:.8g}" for name, value in zip(names, values, strict=False))
