@@ -1,0 +1,1 @@
+"""The eight illustrations, a module each: controls, panels, values and claims. Their prose is in content/."""
