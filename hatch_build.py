@@ -14,9 +14,14 @@ WANTED = {
     "katex": ("katex", ["dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
     "plotly-basic": ("plotly.js-basic-dist-min", ["*.min.js"]),
     "plotly-cartesian": ("plotly.js-cartesian-dist-min", ["*.min.js"]),
+    "figures": ("source-sans", ["TTF/SourceSans3-Regular.ttf", "TTF/SourceSans3-Semibold.ttf"]),
     "serif": (
         "@fontsource/source-serif-4",
-        [f"files/*-4-{s}-{face}.woff2" for s in SCRIPTS for face in ("400-normal", "400-italic", "600-normal")]
+        [
+            f"files/*-4-{s}-{face}.woff2"
+            for s in SCRIPTS
+            for face in ("400-normal", "400-italic", "600-normal")
+        ]
         + ["unicode.json"],
     ),
     "sans": (

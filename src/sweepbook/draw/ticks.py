@@ -55,13 +55,10 @@ def ticks(scale: Scale, low: float, high: float) -> Ticks:
             exponents = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
             places = [p for e in exponents for m in (1, 2, 5) if low <= (p := float(f"{m}e{e}")) <= high]
     elif scale.kind == "symlog":
-        most = MOST if low >= 0 or high <= 0 else MOST // 2
-        sides = [
-            [sign * p for p in _decades(scale.threshold, sign * end, most)]
-            for sign, end in ((-1, low), (1, high))
-            if sign * end > 0
-        ]
-        places = sorted(p for p in [0.0, *(p for side in sides for p in side)] if low <= p <= high)
+        reach = [float(scale.forward(abs(end))) for end in (min(low, 0), max(high, 0))]
+        most = max(2, round((MOST + 2) * max(reach) / sum(reach)))
+        decades = _decades(scale.threshold, max(-low, high), most)
+        places = [p for p in [*(-p for p in reversed(decades)), 0.0, *decades] if low <= p <= high]
     if len(places) < 3:
         return _linear(low, high)
     scientific = any(place and not 1e-3 <= abs(place) <= 1e4 for place in places)

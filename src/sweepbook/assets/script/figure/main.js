@@ -1,0 +1,20 @@
+// An illustration's figure. This script is loaded beside Plotly.
+
+class Figure {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.panels = [...root.querySelectorAll(".panel")].map((element, number) => new Panel(element, number));
+  }
+
+  /** @param {Record<string, any>} frame */
+  show(frame) {
+    for (const panel of this.panels) panel.show(frame);
+    for (const panel of this.panels) panel.caption(frame);
+  }
+
+  redraw() {
+    for (const panel of this.panels) panel.redraw();
+  }
+}
+
+document.currentScript.data = { Figure, unpack };

@@ -1,0 +1,144 @@
+// Putting one state's numbers into the traces that draw/plotly.py prepared.
+
+/** @typedef {{kind: string, threshold: number}} Scale */
+/** @typedef {{kind: string, traces: object[], arrays: Record<string, string>, places: number[][], swatch: string}} Mark */
+/** @typedef {{drawn: (number | null)[], data: (number | null)[], format: string}} Channel `drawn` is for Plotly. */
+
+/** Plotly reads markup in text. @param {string} text */
+const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+/** @param {(number | null)[]} values @param {(value: number) => number} convert */
+const each = (values, convert) => values.map((value) => (value === null ? null : convert(value)));
+
+/**
+ * A number format that shows no digit which the rounding lost.
+ * @param {Unpacked} unpacked
+ */
+function hoverFormat({ values, step }) {
+  const size = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const decimals = Math.floor(-Math.log10(step) + 1e-9);
+  const digits = decimals + Math.floor(Math.log10(size)) + 1;
+  if (!(digits <= 6)) return ".6~g";
+  return decimals >= 0 && decimals <= 8 ? `.${decimals}~f` : `.${Math.max(digits - 1, 0)}~e`;
+}
+
+/**
+ * @param {string} packed
+ * @param {Scale | undefined} scale
+ * @param {number[] | undefined} places
+ * @returns {Channel}
+ */
+function channel(packed, scale, places) {
+  const unpacked = unpack(packed);
+  let data = places?.length ? each(unpacked.values, (code) => places[Math.round(code)]) : unpacked.values;
+  if (scale?.kind !== "log" && scale?.kind !== "symlog") {
+    return { drawn: data, data, format: scale?.kind === "category" ? "" : hoverFormat(unpacked) };
+  }
+  const format = `.${Math.min(6, Math.max(1, Math.floor(-Math.log10(unpacked.step * Math.LN10))))}~g`;
+  if (scale.kind === "log") data = each(data, (value) => 10 ** value);
+  else data = each(data, (value) => (Math.sign(value) * (10 ** Math.abs(value) - 1) * scale.threshold) / 9);
+  return { drawn: scale.kind === "log" ? data : unpacked.values, data, format };
+}
+
+/** A closed outline for each stretch of a band that has no gap. */
+function outline(x, low, high) {
+  const shape = { x: [], y: [] };
+  let run = [];
+  for (let at = 0; at <= x.length; at++) {
+    if (at < x.length && x[at] !== null && low[at] !== null && high[at] !== null) {
+      run.push(at);
+    } else if (run.length) {
+      const back = [...run].reverse();
+      shape.x = shape.x.concat(run.map((i) => x[i]), back.map((i) => x[i]), null);
+      shape.y = shape.y.concat(run.map((i) => high[i]), back.map((i) => low[i]), null);
+      run = [];
+    }
+  }
+  return shape;
+}
+
+/** @param {any[]} values @param {number} length */
+const rows = (values, length) => Array.from({ length: values.length / length || 0 }, (_, row) => values.slice(row * length, (row + 1) * length));
+
+/** An axis's two ends as Plotly wants points, with a break after them. */
+const across = (axis) => [...axis.range.map((end) => (axis.type === "log" ? 10 ** end : end)), null];
+
+/** For each kind of mark, the attributes of its trace that hold numbers. */
+const NUMBERS = {
+  band: ({ x, low, high }) => outline(x, low, high),
+  errorbars: ({ x, y, low, high }, trace) => ({
+    x,
+    y,
+    error_y: { ...trace.error_y, array: high.map((v, i) => (v ?? y[i]) - y[i]), arrayminus: low.map((v, i) => y[i] - (v ?? y[i])) },
+  }),
+  arrow: ({ x, y, to_x, to_y }, trace) => {
+    const moving = [...x.keys()].filter((i) => ![x[i], y[i], to_x[i], to_y[i]].includes(null) && (x[i] !== to_x[i] || y[i] !== to_y[i]));
+    return {
+      x: moving.flatMap((i) => [x[i], to_x[i], null]),
+      y: moving.flatMap((i) => [y[i], to_y[i], null]),
+      marker: { ...trace.marker, size: moving.flatMap(() => [0, 6 * trace.line.width, 0]) },
+    };
+  },
+  vrule: ({ x }, _, layout) => ({ x: x.flatMap((v) => [v, v, null]), y: x.flatMap(() => across(layout.yaxis)) }),
+  hrule: ({ y }, _, layout) => ({ y: y.flatMap((v) => [v, v, null]), x: y.flatMap(() => across(layout.xaxis)) }),
+  heatmap: ({ x, y, z }) => ({ x, y, z: rows(z, x.length) }),
+  contour: ({ x, y, z }) => ({ x, y, z: rows(z, x.length) }),
+};
+
+/**
+ * @param {Record<string, Channel>} channels
+ * @param {Record<string, Scale>} scales
+ */
+function hover(channels, scales) {
+  const bent = !channels.z && (scales.x.kind === "symlog" || scales.y.kind === "symlog");
+  const part = (name, index) => {
+    const { format } = channels[name];
+    if (scales[name]?.kind === "symlog") return bent ? `%{customdata[${index}]:${format}}` : "";
+    return format ? `%{${name}:${format}}` : `%{${name}}`;
+  };
+  const hovertemplate = [part("x", 0), part("y", 1)].filter(Boolean).join(", ") + (channels.z ? `: ${part("z")}` : "");
+  return bent ? { hovertemplate, customdata: channels.x.data.map((x, at) => [x, channels.y.data[at]]) } : { hovertemplate };
+}
+
+/**
+ * A mark's arrays by name.
+ * @param {Mark} mark
+ * @param {string[]} packed
+ * @param {Record<string, Scale>} scales
+ * @returns {Record<string, Channel>}
+ */
+function channelsOf(mark, packed, scales) {
+  return Object.fromEntries(Object.entries(mark.arrays).map(([name, axis], at) => [name, channel(packed[at], scales[axis], mark.places[at])]));
+}
+
+/**
+ * @param {Mark} mark
+ * @param {{packed: string[], label: string, texts: string[]}} content
+ * @param {{plotly: object, scales: Record<string, Scale>}} layout
+ */
+function tracesOf(mark, { packed, label, texts }, layout) {
+  const channels = channelsOf(mark, packed, layout.scales);
+  const drawn = Object.fromEntries(Object.entries(channels).map(([name, { drawn }]) => [name, drawn]));
+  return mark.traces.map((trace) => {
+    const filled = { ...trace, name: plain(label), ...(NUMBERS[mark.kind]?.(drawn, trace, layout.plotly) ?? drawn) };
+    if (texts.length) filled.text = texts.map(plain);
+    if (trace.colorbar) filled.colorbar = { ...trace.colorbar, title: { ...trace.colorbar.title, text: plain(label) } };
+    if (trace.hoverinfo === "skip") return filled;
+    Object.assign(filled, hover(channels, layout.scales));
+    filled.hovertemplate += label ? "<br>%{fullData.name}<extra></extra>" : "<extra></extra>";
+    return filled;
+  });
+}
+
+/**
+ * A plain Plotly figure with its arrays put back; model/opaque.py took them out.
+ * @param {any} node
+ * @param {string[]} packed
+ */
+function wholeFigure(node, packed) {
+  if (node === null || typeof node !== "object") return node;
+  if (Array.isArray(node)) return node.map((child) => wholeFigure(child, packed));
+  if (!("$array" in node)) return Object.fromEntries(Object.entries(node).map(([key, child]) => [key, wholeFigure(child, packed)]));
+  const { values } = unpack(packed[node.$array]);
+  return node.rows ? rows(values, values.length / node.rows) : values;
+}

@@ -1,0 +1,73 @@
+// The address bar: `?cooling.t=0.1&cooling.mode=2` holds an illustration's state.
+
+/** The address's parameters as they will next be written. */
+const parameters = new URLSearchParams(location.search);
+let addressTimer = 0;
+let addressStale = false;
+
+/** Browsers refuse a flood of these, so a drag writes its first state, its last, and a few between. */
+function writeAddress() {
+  addressStale = true;
+  if (addressTimer) return;
+  const query = String(parameters);
+  try {
+    history.replaceState(history.state, "", location.pathname + (query && `?${query}`) + location.hash);
+    addressStale = false;
+  } catch {
+    // Safari's limit, which passes; or a frame that has no address of its own.
+    if (!/^(http|file)/.test(location.protocol)) return;
+  }
+  addressTimer = setTimeout(() => {
+    addressTimer = 0;
+    if (addressStale) writeAddress();
+  }, 150);
+}
+
+/**
+ * The names under a prefix, with their values.
+ * @param {string} prefix
+ */
+function named(prefix) {
+  return [...parameters].filter(([key]) => key.startsWith(`${prefix}.`)).map(([key, value]) => [key.slice(prefix.length + 1), value]);
+}
+
+/**
+ * Name every control, so that the link outlives a change of defaults; or none, if `state` is null.
+ * @param {string} prefix
+ * @param {Control[]} controls
+ * @param {State | null} state
+ */
+function setAddress(prefix, controls, state) {
+  const before = String(parameters);
+  for (const [name] of named(prefix)) parameters.delete(`${prefix}.${name}`);
+  if (state) controls.forEach(({ name, slugs }, axis) => parameters.set(`${prefix}.${name}`, slugs[state[axis]]));
+  if (String(parameters) !== before) writeAddress();
+}
+
+/**
+ * The valid state nearest to the one that the address names, and a sentence for each thing put right.
+ * @param {string} prefix
+ * @param {Control[]} controls
+ * @param {State} defaults
+ */
+function readAddress(prefix, controls, defaults) {
+  const state = [...defaults];
+  const notes = [];
+  for (const [name, value] of named(prefix)) {
+    const axis = controls.findIndex((control) => control.name === name);
+    if (axis < 0) {
+      notes.push(say("link_unknown_control", { name }));
+      continue;
+    }
+    const { slugs, texts, label } = controls[axis];
+    const wanted = value.trim() ? Number(value) : NaN;
+    let best = slugs.indexOf(value);
+    if (best < 0) {
+      const distance = (index) => Math.abs(Number(slugs[index]) - wanted);
+      best = slugs.reduce((near, _, index) => (distance(index) < distance(near) ? index : near), defaults[axis]);
+      if (distance(best) !== 0) notes.push(say("link_nearest", { name: label, value, nearest: texts[best] }));
+    }
+    state[axis] = best;
+  }
+  return { state, notes };
+}

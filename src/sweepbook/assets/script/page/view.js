@@ -1,0 +1,195 @@
+// One illustration. Its inputs are the truth; text and figure follow them together, or not at all.
+
+/** @typedef {{name: string, label: string, slugs: string[], texts: string[]}} Control */
+
+const SETTLE_MS = 600;
+
+/** @param {State | null} a @param {State | null} b */
+const same = (a, b) => String(a) === String(b);
+
+class Illustration {
+  /** @param {{id: string, text: string, figure: string}} urls */
+  constructor(urls) {
+    this.id = urls.id;
+    this.urls = urls;
+    this.root = document.getElementById(this.id);
+    this.fields = [...this.root.querySelectorAll(".control")];
+    this.defaults = this.fields.map((field) => Number(field.dataset.default));
+    this.notice = this.root.querySelector(".notice");
+    this.text = new LiveText(this.root);
+    /** The state that text and figure show. @type {State} */
+    this.shown = this.defaults;
+    /** Whether the address names a state that the inputs have not been set to yet. */
+    this.linked = named(this.id).length > 0;
+    this.failures = 0;
+    this.root.addEventListener("input", (event) => this.onInput(event));
+    this.root.addEventListener("change", (event) => this.onInput(event));
+    this.root.addEventListener("click", (event) => this.onClick(event));
+    this.root.querySelector(".controls")?.addEventListener("submit", (event) => event.preventDefault());
+  }
+
+  /** @returns {State} */
+  get state() {
+    return this.fields.map((field) => {
+      const inputs = [...field.querySelectorAll("input, select")];
+      const [input] = inputs;
+      if (input.type === "radio") return Math.max(0, inputs.findIndex((radio) => radio.checked));
+      return input.type === "checkbox" ? Number(input.checked) : (input.selectedIndex ?? Number(input.value));
+    });
+  }
+
+  /** @param {State} state */
+  setInputs(state) {
+    this.fields.forEach((field, axis) => {
+      const inputs = field.querySelectorAll("input, select");
+      const [input] = inputs;
+      if (input.type === "radio") inputs[state[axis]].checked = true;
+      else if (input.type === "checkbox") input.checked = state[axis] === 1;
+      else if (input.type === "range") input.value = state[axis];
+      else input.selectedIndex = state[axis];
+    });
+  }
+
+  /** Go to a state, as if the reader had. @param {State} state */
+  go(state) {
+    this.setInputs(state);
+    this.moved();
+  }
+
+  /** @param {Event} event */
+  onInput(event) {
+    const axis = this.fields.indexOf(event.target.closest(".control"));
+    if (axis < 0) return;
+    this.inHand = axis;
+    this.moved();
+  }
+
+  /** @param {MouseEvent} event */
+  onClick(event) {
+    const link = event.target.closest("[data-state]");
+    if (event.target.closest(".reset")) this.go(this.defaults);
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.go(link.dataset.state.split(",").filter(Boolean).map(Number));
+    this.root.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+  }
+
+  moved() {
+    this.linked = false;
+    this.touched = true;
+    if (!this.failures) this.tell("");
+    this.update();
+  }
+
+  /** @param {string} message */
+  tell(message) {
+    if (this.notice.textContent !== message) this.notice.textContent = message;
+  }
+
+  /** Show the inputs' state if all that it needs is here; otherwise fetch that and come back. */
+  update() {
+    const state = this.state;
+    if (this.controls) this.label(state);
+    const text = this.texts?.get(state);
+    const frame = this.figure && this.frames.get(state);
+    if (text && frame) return this.show(state, text, frame);
+    const stale = this.linked || !same(state, this.shown);
+    this.root.setAttribute("aria-busy", stale);
+    this.root.classList.toggle("failed", stale && this.failures > 0);
+    this.pending ??= this.fetch().then(
+      () => {
+        this.pending = null;
+        if (this.failures) this.tell("");
+        this.failures = 0;
+        this.update();
+      },
+      () => {
+        this.failures += 1;
+        this.tell(say("load_failed"));
+        // While `pending` stands this only marks the page, and starts no fetch.
+        this.update();
+        setTimeout(() => this.retry(), Math.min(500 * 2 ** this.failures, 8000));
+      },
+    );
+  }
+
+  retry() {
+    this.pending = null;
+    this.update();
+  }
+
+  async fetch() {
+    const hasPanels = this.root.querySelector(".panel");
+    await Promise.all([
+      loadOnce(this.urls.text).then((index) => {
+        if (!this.texts) this.meet(index);
+        return this.texts.load(this.state);
+      }),
+      Promise.all([loadOnce(this.urls.figure), loadOnce(this.urls.text)]).then(async ([index]) => {
+        this.frames ??= new Store(index);
+        await this.frames.load(this.state);
+      }),
+      loadOnce(page.scripts.figure),
+      hasPanels && loadOnce(page.scripts.plotly),
+    ]);
+    this.figure ??= new (await loadOnce(page.scripts.figure)).Figure(this.root);
+  }
+
+  /** Learn the controls' stops, and with them the state that the address names. */
+  meet(index) {
+    /** @type {Control[]} */
+    this.controls = index.controls;
+    this.texts = new Store(index);
+    if (this.linked) {
+      const { state, notes } = readAddress(this.id, this.controls, this.defaults);
+      this.linked = false;
+      this.setInputs(state);
+      this.linkNotes = notes.join(" ");
+    }
+    this.update();
+  }
+
+  /** The controls' own readings and the address never lag. @param {State} state */
+  label(state) {
+    if (same(state, this.labelled)) return;
+    this.labelled = state;
+    this.fields.forEach((field, axis) => {
+      const text = this.controls[axis].texts[state[axis]];
+      const range = field.querySelector("[type=range]");
+      if (!range || range.getAttribute("aria-valuetext") === text) return;
+      range.setAttribute("aria-valuetext", text);
+      field.querySelector(".reading").textContent = text;
+    });
+    setAddress(this.id, this.controls, same(state, this.defaults) ? null : state);
+  }
+
+  show(state, text, frame) {
+    if (this.linkNotes) this.tell(this.linkNotes);
+    this.linkNotes = "";
+    if (this.root.getAttribute("aria-busy") === "true") this.root.setAttribute("aria-busy", false);
+    if (this.root.classList.contains("failed")) this.root.classList.remove("failed");
+    if (this.drawn && same(state, this.shown)) return;
+    this.drawn = true;
+    this.shown = state;
+    // Plotly measures the page, so the text changes after it, and the page is laid out only once.
+    this.figure.show(frame);
+    this.text.show(text);
+    for (const reading of this.root.querySelectorAll("[data-setting]")) {
+      reading.textContent = this.controls[reading.dataset.setting].texts[state[reading.dataset.setting]];
+    }
+    this.text.describe();
+    this.root.dispatchEvent(new CustomEvent("shown"));
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.settled(), SETTLE_MS);
+    this.lookAhead ??= setTimeout(() => {
+      this.lookAhead = null;
+      fetchAhead([this.texts, this.frames], this.state, this.inHand);
+    }, 100);
+  }
+
+  /** A screen reader hears the sentence once the control has come to rest. */
+  settled() {
+    const sentence = this.root.querySelector(".sentence");
+    if (this.touched && sentence) this.root.querySelector(".announcer").textContent = spoken(sentence).trim();
+  }
+}

@@ -1,0 +1,36 @@
+"""The command line: arguments in, messages out. It imports the engine only once it has work for it."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from sweepbook.cli import build, diff
+from sweepbook.errors import BookError
+from sweepbook.publish.export import command as export
+
+COMMANDS = {
+    "build": (build, "sweep a book and write its site"),
+    "diff": (diff, "compare a fresh sweep with the approved tables"),
+    "export": (export, "write figures, an EPUB or a PDF"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    parser = argparse.ArgumentParser(
+        prog="sweepbook", description="Interactive textbooks from numpy and Markdown."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    try:
+        return int(args.run(args))
+    except BookError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130

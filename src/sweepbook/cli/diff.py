@@ -1,0 +1,44 @@
+"""`sweepbook diff`."""
+
+import argparse
+import math
+
+from sweepbook.cli.options import add_book, add_workers
+from sweepbook.errors import counted
+
+
+def _tolerance(text: str) -> float:
+    if not 0 <= (number := float(text)) < math.inf:
+        raise ValueError(text)
+    return number
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_book(parser)
+    parser.add_argument("--update", action="store_true", help="approve the fresh tables")
+    parser.add_argument(
+        "--tolerance", type=_tolerance, metavar="REL", help="relative tolerance (default: 1e-6)"
+    )
+    add_workers(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from sweepbook.commands import diff
+    from sweepbook.sweep.compare import TOLERANCE
+
+    tolerance = TOLERANCE if args.tolerance is None else args.tolerance
+    changes = diff(
+        args.book, update=args.update, tolerance=tolerance, jobs=args.jobs, scheduler=args.scheduler
+    )
+    for change in changes:
+        print(change)
+    tables = counted(len({change.illustration for change in changes}), "table")
+    if not changes:
+        print("Every table matches its approved one.")
+    elif args.update:
+        print(f"Approved the changes to {tables}. Commit tests/tables/.")
+    else:
+        print(
+            f"Found changes to {tables}. If they are intended, approve them with `sweepbook diff --update`."
+        )
+    return int(bool(changes) and not args.update)

@@ -1,0 +1,115 @@
+"""The files that pages refer to, named by their content so that no browser pairs a new page with old data."""
+
+import hashlib
+import json
+import re
+from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from jinja2 import Environment
+
+PACKAGE = Path(__file__).parents[1]
+VENDOR = PACKAGE / "vendor"
+SCRIPTS = PACKAGE / "assets" / "script"
+STYLES = PACKAGE / "assets" / "style"
+FAMILIES = {"serif": "Source Serif 4", "sans": "Source Sans 3"}
+_FONT_FILE = re.compile(r".*?-\d-(?P<script>.+)-(?P<weight>\d00)-(?P<style>\w+)\.woff2")
+_KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
+_COMMENT = re.compile(r"^\s*(?:/\*.*?\*/|//[^\n]*)\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
+
+
+def digest(*parts: bytes) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        hashed.update(part)
+    return hashed.hexdigest()[:12]
+
+
+def _joined(files: list[Path]) -> str:
+    """Our own scripts or styles as one text, less indentation and the comments that fill whole lines."""
+    return _COMMENT.sub("", "\n".join(file.read_text(encoding="utf-8") for file in files))
+
+
+def script_text(folder: str) -> str:
+    """One folder of assets/script as one script. Modules would be simpler, but do not load from file://."""
+    files = sorted((SCRIPTS / folder).glob("*.js"), key=lambda file: (file.stem == "main", file.name))
+    return f'(() => {{\n"use strict";\n{_joined(files)}\n}})();\n'
+
+
+def plotly_file(bundle: str) -> Path:
+    if bundle != "full":
+        return VENDOR / f"plotly-{bundle}" / f"plotly-{bundle}.min.js"
+    spec = find_spec("plotly")
+    return Path(spec.origin if spec and spec.origin else "").parent / "package_data" / "plotly.min.js"
+
+
+@cache
+def _ranges(family: str) -> dict[str, str]:
+    ranges: dict[str, str] = json.loads((VENDOR / family / "unicode.json").read_bytes())
+    # The fonts have ¹²³ but no ⁴⁵⁶, and an exponent should not mix two faces.
+    return {**ranges, "latin": ranges["latin"].replace("U+0000-00FF", "U+0000-00B1,U+00B4-00B8,U+00BA-00FF")}
+
+
+def _covers(ranges: str, characters: set[str]) -> bool:
+    spans = [[int(end, 16) for end in span[2:].split("-")] for span in ranges.split(",")]
+    return any(span[0] <= ord(character) <= span[-1] for character in characters for span in spans)
+
+
+class Assets:
+    """Collects a site's shared files. Each method adds what it needs and returns a URL from the site's root."""
+
+    def __init__(self, env: Environment) -> None:
+        self.env = env
+        self.files: dict[str, bytes] = {}
+        self._urls: dict[str, str] = {}
+
+    def add(self, name: str, content: bytes, folder: str = "assets") -> str:
+        stem, _, suffix = name.rpartition(".")
+        url = f"{folder}/{stem}.{digest(content)}.{suffix}"
+        self.files[url] = content
+        return url
+
+    def _beside(self, file: Path) -> str:
+        """Add a font, and its licence, for a style sheet in the same folder."""
+        self.files[f"assets/licences/{file.parent.name}.txt"] = next(
+            file.parent.glob("LICENSE*")
+        ).read_bytes()
+        return self.add(file.name, file.read_bytes()).removeprefix("assets/")
+
+    @cached_property
+    def scripts(self) -> dict[str, str]:
+        """By folder: `page`, which every page loads, and those that it loads when they are needed."""
+        folders = sorted(folder.name for folder in SCRIPTS.iterdir() if folder.is_dir())
+        return {name: self.add(f"{name}.js", script_text(name).encode()) for name in folders}
+
+    def plotly(self, bundle: str) -> str:
+        if bundle not in self._urls:
+            self._urls[bundle] = self.add(f"plotly-{bundle}.js", plotly_file(bundle).read_bytes())
+        return self._urls[bundle]
+
+    @cached_property
+    def maths_style(self) -> str:
+        def source(found: re.Match[str]) -> str:
+            return f'font-display:swap;src:url({self._beside(VENDOR / "katex" / found[1])}) format("woff2")'
+
+        css = (
+            (VENDOR / "katex" / "katex.min.css")
+            .read_text(encoding="utf-8")
+            .replace("font-display:block;", "")
+        )
+        return self.add("maths.css", _KATEX_FONT.sub(source, css).encode())
+
+    def style(self, characters: set[str]) -> str:
+        """The book's style sheet, with the fonts for the scripts that these characters belong to."""
+        faces = []
+        for family, name in FAMILIES.items():
+            for file in sorted((VENDOR / family).glob("*.woff2")):
+                face = next(_FONT_FILE.finditer(file.name)).groupdict()
+                ranges = _ranges(family)[face["script"]]
+                if face["script"] == "latin" or _covers(ranges, characters):
+                    faces.append({**face, "family": name, "ranges": ranges, "url": self._beside(file)})
+        sheets = _joined(sorted(STYLES.glob("*.css")))
+        return self.add(
+            "book.css", self.env.get_template("book.css").render(faces=faces, sheets=sheets).encode()
+        )
