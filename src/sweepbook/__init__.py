@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
-    "Slider Symlog Table Tex Text Value View illustration",
+    "Slider Symlog Table Tex Text Value View illustration shared",
     "commands": "build diff",
     "errors": "BookError",
 }

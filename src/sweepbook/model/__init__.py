@@ -4,6 +4,7 @@ from sweepbook.model.controls import Checkbox, Choice, Slider
 from sweepbook.model.illustrations import Claim, Table, illustration
 from sweepbook.model.marks import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
 from sweepbook.model.scales import Symlog
+from sweepbook.model.shared import shared
 from sweepbook.model.values import Tex, Value
 from sweepbook.model.views import Follow, Panel, View
 
@@ -30,4 +31,5 @@ __all__ = [
     "Value",
     "View",
     "illustration",
+    "shared",
 ]

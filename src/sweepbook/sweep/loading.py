@@ -1,38 +1,100 @@
-"""Importing a book's own modules, always from their source as it stands now."""
+"""Importing an author's own modules, always from their source as it stands now."""
 
 import importlib
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
-from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFinder, SourceFileLoader
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.illustrations import Illustration
 from sweepbook.sweep.blame import blamed
 
-_ENGINE = Path(__file__).parents[1]
+ENGINE = Path(__file__).parents[1]
+STANDARD = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, Path(sys.base_prefix, "DLLs")))
+_INSTALLED = ("site-packages", "dist-packages")
+
+
+class Witness(Protocol):
+    """Is told of the author's modules as they load, and of where one was looked for."""
+
+    def compiled(self, name: str, source: bytes, code: CodeType) -> None: ...
+
+    def sought(self, path: str) -> None: ...
+
+
+def installed(path: str) -> bool:
+    return any(name in path for name in _INSTALLED)
+
+
+def library_folders() -> list[str]:
+    """The folders on Python's path that packages are installed into."""
+    folders = [folder for folder in sys.path if folder and not f"{folder}{os.sep}".startswith(STANDARD)]
+    targets = [f for f in folders if not installed(f) and any(Path(f).glob("*.dist-info"))]
+    return [*filter(installed, sys.path), *targets]
+
+
+def in_book(root: Path, path: str) -> bool:
+    """Whether a path is the book's own, and not that of a library or environment kept in its folder."""
+    inner = f"{path}{os.sep}".removeprefix(prefix := f"{root}{os.sep}")
+    within = f"{path}{os.sep}".startswith(prefix) and not installed(inner)
+    return within and not f"{path}{os.sep}".startswith((f"{ENGINE}{os.sep}", *STANDARD))
+
+
+class Authored:
+    """Tells an author's code, in the book or outside it as an editable install is, from libraries."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        others = [folder for folder in library_folders() if folder != str(root)]
+        self.libraries = (*STANDARD, *(f"{folder}{os.sep}" for folder in [ENGINE, *others]))
+
+    def __call__(self, path: str) -> bool:
+        if not path or f"{path}{os.sep}".startswith(self.libraries):
+            return False
+        return in_book(self.root, path) or not installed(path)
 
 
 class _FreshLoader(SourceFileLoader):
     """Python trusts bytecode whose source has the same size and second, and so can miss a quick edit."""
 
-    def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+    witness: Witness | None = None
+
+    def get_code(self, fullname: str | None) -> CodeType:
+        source = self.get_data(self.path)
+        code = compile(source, self.path, "exec", dont_inherit=True)
+        if self.witness:
+            self.witness.compiled(self.name, source, code)
+        return code
 
 
-def in_book(root: Path, path: str) -> bool:
-    """Whether a path is the book's own, and not that of a library or environment kept in its folder."""
-    if not path.startswith(str(root)):
-        return False
-    place = Path(path)
-    library = "site-packages" in place.parts[len(root.parts) :] or place.is_relative_to(_ENGINE)
-    return place.is_relative_to(root) and not library
+class _Finder:
+    """Finds what Python would, and gives an author's modules the fresh loader."""
+
+    def __init__(self, authored: Authored, witness: Witness | None) -> None:
+        self.authored, self.witness = authored, witness
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        others = [each for each in sys.meta_path if hasattr(each, "find_spec") and type(each) is not _Finder]
+        spec = next(filter(None, (each.find_spec(name, path, target) for each in others)), None)
+        if spec and type(spec.loader) is SourceFileLoader and self.authored(spec.loader.path):
+            spec.loader = loader = _FreshLoader(name, spec.loader.path)
+            loader.witness = self.witness
+        if self.witness:
+            for folder in filter(self.authored, map(str, sys.path if path is None else path)):
+                stem = f"{folder}{os.sep}{name.rpartition('.')[2]}"
+                self.witness.sought(f"{stem}.py")
+                self.witness.sought(f"{stem}{os.sep}__init__.py")
+        return spec
 
 
-def _home(module: ModuleType) -> str:
+def home(module: object) -> str:
     """A module's file, or the folder of a package that has no __init__.py."""
     names = object.__getattribute__(module, "__dict__") if isinstance(module, ModuleType) else {}
     # Iterating such a package's __path__ would search for it again, and fail once its parent is gone.
@@ -40,34 +102,40 @@ def _home(module: ModuleType) -> str:
     return str(names.get("__file__") or folders[0])
 
 
-def _forget(root: Path) -> dict[str, ModuleType]:
-    """Take the book's modules and folders out of Python's import caches."""
-    for path in [path for path in sys.path_importer_cache if in_book(root, path)]:
-        del sys.path_importer_cache[path]
-    names = [name for name, module in list(sys.modules.items()) if in_book(root, _home(module))]
-    return {name: sys.modules.pop(name) for name in names if name != "__main__"}
+def _forget(authored: Authored) -> dict[str, ModuleType]:
+    """Take the author's modules and folders out of Python's import caches."""
+    for path in list(filter(authored, map(str, sys.path_importer_cache))):
+        sys.path_importer_cache.pop(path, None)
+    homes = {name: path for name, module in list(sys.modules.items()) if authored(path := home(module))}
+    # Compiled code cannot be loaded twice, so a package outside the book that has some stays as it is.
+    compiled = {n.partition(".")[0] for n, path in homes.items() if path.endswith(tuple(EXTENSION_SUFFIXES))}
+    return {
+        name: sys.modules.pop(name)
+        for name, path in homes.items()
+        if name not in ("__main__", "__mp_main__")
+        and (in_book(authored.root, path) or name.partition(".")[0] not in compiled)
+    }
 
 
 @contextmanager
-def inside(root: Path) -> Iterator[None]:
+def inside(root: Path, witness: Witness | None = None) -> Iterator[None]:
     """Work in the book's folder, with its modules importable afresh; afterwards leave no trace of them."""
-
-    def finder(path: str) -> FileFinder:
-        if not in_book(root, path) or not Path(path).is_dir():
-            raise ImportError(path)
-        return FileFinder(path, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_FreshLoader, [".py"]))
-
-    earlier, search = _forget(root), sys.path[:]
+    authored = Authored(root)
+    finder, earlier, search = _Finder(authored, witness), _forget(authored), sys.path[:]
     sys.path.insert(0, str(root))
-    sys.path_hooks.insert(0, finder)
+    sys.meta_path.insert(0, finder)
     try:
         with chdir(root):
             yield
     finally:
-        _forget(root)
-        sys.path_hooks.remove(finder)
+        _forget(authored)
+        sys.meta_path.remove(finder)
         sys.path[:] = search
         sys.modules.update(earlier)
+
+
+def module_of(target: str) -> str:
+    return target.partition(":")[0].strip().removesuffix(".py").replace("/", ".")
 
 
 def _modules(root: Path, package: str) -> list[str]:
@@ -78,12 +146,11 @@ def _modules(root: Path, package: str) -> list[str]:
 
 def find(root: Path, target: str, kind: type = object) -> Any:
     """What `module:name` names in the book. Call it `inside` the book."""
-    path, colon, name = (part.strip() for part in target.partition(":"))
-    path = path.removesuffix(".py").replace("/", ".")
-    if not (colon and name and all(path.split("."))):
+    path, name = module_of(target), target.partition(":")[2].strip()
+    if not (name and all(path.split("."))):
         raise BookError(f"'{target}' does not name a function. Write module:function, as in heat:cooling.")
     top = path.partition(".")[0]
-    if (root / f"{top}.py").is_file() and top in sys.modules and not in_book(root, _home(sys.modules[top])):
+    if (root / f"{top}.py").is_file() and top in sys.modules and not in_book(root, home(sys.modules[top])):
         raise BookError(f"{top}.py has the name of a module that Python already uses. Rename the file.")
     try:
         module = importlib.import_module(path)

@@ -1,0 +1,1 @@
+"""What is kept between builds, and the evidence that it still holds."""

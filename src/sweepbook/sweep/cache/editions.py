@@ -1,0 +1,41 @@
+"""Fingerprints of the engine and of the installed packages, taken without importing any of them."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from sweepbook.sweep.loading import ENGINE, library_folders
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def signature(path: str | Path) -> str:
+    """Changes whenever the file is written, even if its size and its modification time are put back."""
+    try:
+        found = os.stat(path)  # noqa: PTH116  (a Path for each of thousands of files costs more than the call)
+    except (OSError, ValueError):
+        return "absent"
+    return f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}"
+
+
+def _files(folder: Path) -> Iterable[str]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        yield from (f"{parent}{os.sep}{name}" for name in names)
+
+
+def _installations() -> Iterable[str]:
+    for folder in library_folders():
+        with suppress(OSError), os.scandir(folder) as entries:
+            yield from (e.path for e in entries if e.name.endswith((".dist-info", ".egg-info", ".pth")))
+
+
+def edition(*parts: str) -> str:
+    """Python, the installed packages, and these folders of the engine."""
+    paths = {*_installations(), *(file for part in parts for file in _files(ENGINE / part))}
+    return digest(sys.version, [(path, signature(path)) for path in sorted(paths)])
