@@ -5,7 +5,8 @@ can recognise a repeated array by its hash.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ SYMBOLS = ("circle", "square", "diamond", "triangle", "cross", "ring")
 ANCHORS = ("above", "below", "left", "right", "centre")
 COLORMAPS = ("sequential", "diverging")
 _SPELLINGS = {"gray": "grey", "center": "centre", "dashed": "dash", "dotted": "dot"}
+
+_FLOAT, _ONE_NUMBER = np.dtype(float), Struct("d")
 
 CHANNELS: dict[str, dict[str, str]] = {
     "line": {"x": "x", "y": "y"},
@@ -68,10 +71,18 @@ def _style(kind: str, color: str | None, form: str | None = None, size: float = 
     return Style(kind, _pick("colour", color, COLORS), _pick("style", form, forms), float(size))
 
 
+@lru_cache(maxsize=64)
+def _categories(words: Names) -> tuple[Floats, Names]:
+    places: dict[str, int] = {}
+    return np.array([places.setdefault(word, len(places)) for word in words], dtype=float), tuple(places)
+
+
 def numbers(data: Any, what: str) -> tuple[Floats, Names]:
     """Any array-like as floats; words become indices into the names that are returned beside them."""
     if type(data) is np.ndarray and data.dtype == np.float64:
         return data, ()
+    if type(data) in (list, tuple) and data and all(type(item) is str for item in data):
+        return _categories(tuple(data))
     try:
         if hasattr(data, "to_numpy") and data.dtype.kind in "fiub":
             data = data.astype(float)
@@ -87,9 +98,8 @@ def numbers(data: Any, what: str) -> tuple[Floats, Names]:
                 f"{what} holds dates or durations. Turn them into numbers (years, say) or strings."
             )
         if array.dtype.kind in "UO" and any(isinstance(item, str) for item in array.flat):
-            places: dict[str, int] = {}
-            indices = [places.setdefault(str(item), len(places)) for item in array.flat]
-            return np.array(indices, dtype=float).reshape(array.shape), tuple(places)
+            indices, names = _categories(tuple(map(str, array.flat)))
+            return indices.reshape(array.shape), names
         return array.astype(float), ()
     except AttributeError:
         return numbers(np.asarray(data), what)
@@ -103,16 +113,19 @@ class Mark:
     __slots__ = ("data", "label", "style", "texts")
 
     def __init__(self, style: Style, label: object, given: tuple[Any, ...], texts: Names = ()) -> None:
-        arrays = given
-        for array in given:
-            plain = type(array) is np.ndarray and array.dtype == np.float64 and array.ndim == 1
-            if not plain or len(array) != len(given[0]):
-                style, arrays = self._convert(style, given)
-                break
+        data = []
+        for item in given:
+            if type(item) is np.ndarray and item.dtype is _FLOAT and item.ndim == 1:
+                data.append(item.tobytes())
+            elif isinstance(item, (float, int)):
+                data.append(_ONE_NUMBER.pack(item))
+        if len(data) < len(given) or len(set(map(len, data))) > 1:
+            style, arrays = self._convert(style, given)
+            data = [array.tobytes() for array in arrays]
         self.style: Style = style
         self.label = "" if label is None else str(label)
         self.texts = texts
-        self.data: tuple[bytes, ...] = tuple([array.tobytes() for array in arrays])
+        self.data: tuple[bytes, ...] = tuple(data)
 
     def _convert(self, style: Style, given: tuple[Any, ...]) -> tuple[Style, tuple[Floats, ...]]:
         mark, channels = type(self).__name__, CHANNELS[style.kind]

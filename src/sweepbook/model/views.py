@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sweepbook.errors import BookError, suggest
@@ -12,6 +13,7 @@ from sweepbook.model.scales import SCALES, Scale
 from sweepbook.model.values import in_full
 
 MAX_PANELS = 4
+_STYLE, _LABEL, _TEXTS = map(attrgetter, ("style", "label", "texts"))
 
 
 class Follow(NamedTuple):
@@ -22,6 +24,7 @@ class Follow(NamedTuple):
 
 Range = Sequence[float | None] | Follow | None
 Ticks = Mapping[float, str] | Iterable[float] | None
+Marked = tuple[tuple[float, str], ...]
 
 
 class AxisSpec(NamedTuple):
@@ -32,7 +35,7 @@ class AxisSpec(NamedTuple):
     low: float | None = None
     high: float | None = None
     follow: str | None = None
-    ticks: tuple[tuple[float, str], ...] = ()
+    ticks: Marked = ()
 
 
 class Look(NamedTuple):
@@ -57,25 +60,19 @@ class Words(NamedTuple):
     texts: tuple[tuple[str, ...], ...]
 
 
-def _axis(name: str, label: str, scale: str | Scale, span: Range, ticks: Ticks) -> AxisSpec:
-    if span is not None and not isinstance(span, tuple):
-        span = tuple(span) if isinstance(span, Iterable) else (span,)
-    marked: tuple[tuple[float, str], ...] = ()
+def _span(span: Range) -> tuple[Any, ...] | None:
+    if span is None or isinstance(span, tuple):
+        return span
+    return tuple(span) if isinstance(span, Iterable) else (span,)
+
+
+def _marked(ticks: Mapping[float, str] | Iterable[float]) -> Marked:
     if isinstance(ticks, Mapping):
-        marked = tuple((float(place), str(text)) for place, text in ticks.items())
-    elif ticks is not None:
-        marked = tuple((float(place), in_full(float(f"{place:.6g}"))) for place in ticks)
-    return _checked_axis(name, label, scale, span, marked)
+        return tuple((float(place), str(text)) for place, text in ticks.items())
+    return tuple((float(place), in_full(float(f"{place:.6g}"))) for place in ticks)
 
 
-@lru_cache(maxsize=256)
-def _checked_axis(
-    name: str,
-    label: str,
-    scale: str | Scale,
-    span: tuple[Any, ...] | None,
-    ticks: tuple[tuple[float, str], ...],
-) -> AxisSpec:
+def _axis(name: str, label: str, scale: str | Scale, span: tuple[Any, ...] | None, ticks: Marked) -> AxisSpec:
     if not isinstance(scale, Scale):
         if scale not in SCALES:
             raise BookError(f"There is no {name}_scale '{scale}'. {suggest(str(scale), SCALES)}")
@@ -91,6 +88,17 @@ def _checked_axis(
         above = ", above 0 on a log axis," if scale.kind == "log" else ""
         raise BookError(f"{name}_range is ({low}, {high}). Its ends must be finite{above} and rising.")
     return AxisSpec(str(label), scale, low, high, None, ticks)
+
+
+# Most states repeat the look and the words of the one before, and a sweep makes very many panels.
+@lru_cache(maxsize=256)
+def _look(x: Any, y: Any, z_range: Any, equal: bool, marks: tuple[Style, ...]) -> Look:
+    return Look(_axis("x", *x), _axis("y", *y), _axis("z", "", "linear", z_range, ()), bool(equal), marks)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _words(title: object, alt: object, labels: tuple[str, ...], texts: tuple[tuple[str, ...], ...]) -> Words:
+    return Words(str(title or ""), str(alt or ""), labels, texts)
 
 
 def _marks(given: Iterable[Any]) -> Iterable[Mark]:
@@ -126,19 +134,23 @@ class Panel:
         y_ticks: Ticks = None,
         equal: bool = False,
     ) -> None:
-        self.marks = drawn = tuple(_marks(marks))
-        if len(drawn) > 1 and PlotlyFigure in map(type, drawn):
-            raise BookError("A Plotly figure fills its panel. Put the other marks in a Panel of their own.")
-        self.look = Look(
-            _axis("x", x_label, x_scale, x_range, x_ticks),
-            _axis("y", y_label, y_scale, y_range, y_ticks),
-            _axis("z", "", "linear", z_range, None),
-            bool(equal),
-            tuple([mark.style for mark in drawn]),
+        for mark in marks:
+            if not isinstance(mark, Mark):
+                marks = tuple(_marks(marks))
+                if len(marks) > 1 and PlotlyFigure in map(type, marks):
+                    raise BookError(
+                        "A Plotly figure fills its panel. Put the other marks in a Panel of their own."
+                    )
+                break
+        self.marks: tuple[Mark, ...] = marks
+        self.look = _look(
+            (x_label, x_scale, _span(x_range), () if x_ticks is None else _marked(x_ticks)),
+            (y_label, y_scale, _span(y_range), () if y_ticks is None else _marked(y_ticks)),
+            _span(z_range),
+            equal,
+            tuple(map(_STYLE, marks)),
         )
-        self.words = Words(
-            str(title), str(alt), tuple([mark.label for mark in drawn]), tuple([mark.texts for mark in drawn])
-        )
+        self.words = _words(title, alt, tuple(map(_LABEL, marks)), tuple(map(_TEXTS, marks)))
 
 
 class View:

@@ -9,6 +9,8 @@ An array that cannot be rounded like that is written out in full, as `=1.5,nan,2
 """
 
 import math
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +30,7 @@ _DIGIT_OF = np.zeros(128, dtype=np.int64)
 _DIGIT_OF[_ALPHABET] = np.arange(64)
 _LARGEST = 2.0**47  # Third differences of such integers, doubled for the sign, are exact in JavaScript.
 
-Integers = NDArray[np.int64]
+Integers = NDArray[np.signedinteger[Any]]
 
 
 def unrounded(row: Floats) -> str:
@@ -55,13 +57,16 @@ def _differenced(rows: Integers) -> tuple[Integers, list[int]]:
     costs = [np.minimum(np.abs(np.diff(probe, order)[..., 0]), 64).sum(axis=1) for order in (1, 2, 3)]
     orders = np.argmin(costs, axis=0) + 1
     for order in range(1, orders.max() + 1):
-        chosen = slice(None) if orders.min() >= order else orders >= order
-        rows[chosen, 1:] = rows[chosen, 1:] - rows[chosen, :-1]
+        further = np.empty_like(rows)
+        np.subtract(rows.ravel()[1:], rows.ravel()[:-1], out=further.ravel()[1:])
+        further[:, 0] = rows[:, 0]
+        further[orders < order] = rows[orders < order]
+        rows = further
     return rows, orders.tolist()
 
 
 def _digits(rows: Integers) -> list[str]:
-    signless = ((rows << 1) ^ (rows >> 63)).ravel()
+    signless = ((rows << 1) ^ (rows >> (8 * rows.itemsize - 1))).ravel()
     long = np.flatnonzero(signless >= 32)
     digits = signless.astype(np.uint8) & 31
     digits[long] |= 32
@@ -72,7 +77,7 @@ def _digits(rows: Integers) -> list[str]:
     text = _ALPHABET.take(np.insert(digits, after + 1, more)).tobytes().decode("ascii")
     starts = np.arange(len(rows) + 1) * rows.shape[1]
     bounds = (starts + np.searchsorted(after, starts)).tolist()
-    return [text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    return [text[start:end] for start, end in pairwise(bounds)]
 
 
 def pack(rows: Floats, low: Floats, high: Floats, visible: Floats) -> list[str]:
@@ -82,8 +87,10 @@ def pack(rows: Floats, low: Floats, high: Floats, visible: Floats) -> list[str]:
     with np.errstate(all="ignore"):
         low, high = np.nan_to_num(low), np.nan_to_num(high)
         texts, steps = _steps(low, high, visible, rows.shape[1])
-        wild = ~(np.maximum(-low, high) / steps < _LARGEST) | (np.maximum(-low, high) > 1e300)
-        scaled = np.rint(rows / steps[:, None])
+        largest = np.maximum(-low, high) / steps
+        wild = ~(largest < _LARGEST) | (np.maximum(-low, high) > 1e300)
+        scaled = rows / steps[:, None]
+    np.rint(scaled, out=scaled)
     scaled[wild] = 0
     suffixes = [""] * len(rows)
     finite = np.isfinite(scaled)
@@ -93,7 +100,7 @@ def pack(rows: Floats, low: Floats, high: Floats, visible: Floats) -> list[str]:
         # A gap repeats the number before it, which costs the least.
         before = np.maximum.accumulate(np.where(kept, np.arange(len(kept)), 0))
         scaled[index] = np.where(kept, scaled[index], 0)[before]
-    differences, orders = _differenced(scaled.astype(np.int64))
+    differences, orders = _differenced(scaled.astype(np.int32 if largest.max() < 2**27 else np.int64))
     packed = [
         f"{a} {b} {c}{d}" for a, b, c, d in zip(texts, orders, _digits(differences), suffixes, strict=True)
     ]

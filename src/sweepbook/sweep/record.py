@@ -2,9 +2,9 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import product, zip_longest
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ from sweepbook.sweep.column import Codes, interned
 from sweepbook.sweep.packing import pack, unrounded
 from sweepbook.sweep.summary import FIELDS, HIGH, LOW, summarise
 
-BLOCK_BYTES = 4_000_000
+BLOCK_BYTES = 8_000_000
 BLOCK_SECONDS = 1.0
 BLOCK_STATES = 1024
 
@@ -114,43 +114,51 @@ def _windows(panel: Panel) -> list[list[_Window]]:
     ]
 
 
-def _series(arrays: Sequence[tuple[bytes, _Window] | None]) -> SeriesBlock:
-    """Encode each distinct array once, with those of one length and scale in one pass."""
-    distinct, codes = interned(arrays)
+def _encode(data: Sequence[bytes], windows: Sequence[_Window]) -> tuple[Iterable[str], Floats]:
+    """Pack and summarise arrays of one length and scale."""
+    scale, ends = windows[0].scale, np.array([window[1:] for window in windows])
+    rows = (scale or Scale()).forward(np.frombuffer(b"".join(data)).reshape(len(data), len(data[0]) // 8))
+    summary = summarise(rows, ends)
+    # Nothing is known of a Plotly figure's axes, so its numbers are not rounded to them.
+    if scale is None:
+        return map(unrounded, rows), summary
+    extent = summary[:, [LOW, HIGH]]
+    with np.errstate(all="ignore"):
+        visible = np.diff(np.where(np.isfinite(ends), ends, extent))[:, 0]
+    return pack(rows, extent[:, 0], extent[:, 1], np.where(visible > 0, visible, np.inf)), summary
+
+
+def _series(arrays: Sequence[bytes | None], windows: Sequence[_Window | None]) -> SeriesBlock:
+    """Encode each distinct array once. None stands for a state that lacks it."""
+    if arrays.count(arrays[0]) == len(arrays) == windows.count(windows[0]):
+        distinct, codes = [(arrays[0], windows[0])], np.zeros(len(arrays), np.int32)
+    else:
+        distinct, codes = interned(zip(arrays, windows, strict=True))  # type: ignore[assignment]
     packed, summaries = [""] * len(distinct), np.full((len(distinct), len(FIELDS)), np.nan)
     batches = defaultdict(list)
-    for index, item in enumerate(distinct):
-        if item:
-            batches[len(item[0]) // 8, item[1].scale].append((index, item[0], item[1][1:]))
-    for (length, scale), batch in batches.items():
-        indices, data, ends = zip(*batch, strict=True)
-        rows = (scale or Scale()).forward(np.frombuffer(b"".join(data)).reshape(len(batch), length))
-        window = np.array(ends)
-        summaries[list(indices)] = summary = summarise(rows, window)
-        extent = summary[:, [LOW, HIGH]]
-        with np.errstate(all="ignore"):
-            visible = np.diff(np.where(np.isfinite(window), window, extent))[:, 0]
-        visible[~(visible > 0)] = np.inf
-        # Nothing is known of a Plotly figure's axes, so its numbers are not rounded to them.
-        texts = pack(rows, extent[:, 0], extent[:, 1], visible) if scale else map(unrounded, rows)
+    for index, (data, window) in enumerate(distinct):
+        if data is not None and window:
+            batches[len(data), window.scale].append((index, data, window))
+    for batch in batches.values():
+        indices, *given = zip(*batch, strict=True)
+        texts, summaries[list(indices)] = _encode(*given)
         for index, text in zip(indices, texts, strict=True):
             packed[index] = text
     return SeriesBlock(packed, summaries, codes)
 
 
 def _panel(panels: Sequence[Panel]) -> PanelBlock:
-    windows: dict[Look, tuple[Look, list[list[_Window]]]] = {}
-    arrays: dict[tuple[int, int], list[Any]] = defaultdict(lambda: [None] * len(panels))
-    looks = []
-    for position, panel in enumerate(panels):
-        look, marks = windows.get(panel.look) or windows.setdefault(panel.look, (panel.look, _windows(panel)))
-        looks.append(look)
-        for place, mark in enumerate(panel.marks):
-            for channel, item in enumerate(zip(mark.data, marks[place], strict=True)):
-                arrays[place, channel][position] = item
-    words, codes = interned([panel.words for panel in panels])
-    series = {key: _series(items) for key, items in arrays.items()}
-    return PanelBlock(looks, [words[code] for code in codes.tolist()], series)
+    # A look is slow to hash, and most states hold the very same one.
+    by_look = {id(panel.look): panel for panel in panels}
+    windows = {key: _windows(panel) for key, panel in by_look.items()}
+    arrays_by_mark = zip_longest(*[[mark.data for mark in panel.marks] for panel in panels], fillvalue=())
+    windows_by_mark = zip_longest(*[windows[id(panel.look)] for panel in panels], fillvalue=())
+    series = {
+        (mark, array): _series(*pair)
+        for mark, (data, shown) in enumerate(zip(arrays_by_mark, windows_by_mark, strict=True))
+        for array, pair in enumerate(zip(zip_longest(*data), zip_longest(*shown), strict=True))
+    }
+    return PanelBlock([panel.look for panel in panels], [panel.words for panel in panels], series)
 
 
 def _arguments(grid: Grid, start: int) -> Iterator[tuple[Scalar, ...]]:
@@ -169,7 +177,7 @@ def record(illustration: Illustration, start: int, stop: int) -> Iterator[Block]
     while start < stop:
         panels: list[tuple[Panel, ...]] = []
         values, claims = [], Counter[str]()
-        size, deadline = 0, time.monotonic() + BLOCK_SECONDS
+        size, each, deadline = 0, 0, time.monotonic() + BLOCK_SECONDS
         for position, stops in states:
             try:
                 view = function(**dict(zip(grid.names, stops, strict=True)))
@@ -179,7 +187,9 @@ def record(illustration: Illustration, start: int, stop: int) -> Iterator[Block]
             except (Exception, SystemExit) as error:
                 raise fault(illustration, position, error) from None
             panels.append(view.panels)
-            size += sum([len(data) for panel in view.panels for mark in panel.marks for data in mark.data])
+            if len(panels) % 8 == 1:
+                each = sum([len(data) for panel in view.panels for mark in panel.marks for data in mark.data])
+            size += each
             if size > BLOCK_BYTES or len(panels) == BLOCK_STATES or time.monotonic() > deadline:
                 break
         yield Block(
