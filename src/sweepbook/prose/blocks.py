@@ -1,0 +1,169 @@
+"""Which `///` blocks there are, which options each takes, and who writes it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from sweepbook.errors import BookError, suggest
+from sweepbook.prose import cases, illustrations
+from sweepbook.prose.live import Scope
+from sweepbook.prose.syntax.nodes import Node
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+    from sweepbook.prose.writer import Writer
+
+ADMONITIONS = (
+    "note",
+    "abstract",
+    "info",
+    "tip",
+    "hint",
+    "important",
+    "success",
+    "attention",
+    "warning",
+    "caution",
+    "failure",
+    "danger",
+    "error",
+    "bug",
+    "example",
+    "quote",
+)
+_ADMONITION_OPTIONS = ("type", "open", "titled", "attrs")
+_OPTIONS = {
+    "illustration": ("title", "print", "code", "alt", "level"),
+    "predict": ("state", "expect", "options", "answer"),
+    "figure": ("alt",),
+    "fold": ("open",),
+    **dict.fromkeys((*ADMONITIONS, "admonition", "details"), _ADMONITION_OPTIONS),
+}
+_INNER: dict[str, Callable[[Writer, Node, Scope], str]] = {
+    "case": cases.case,
+    "figure": illustrations.figure,
+    "readouts": illustrations.readouts,
+    "checks": illustrations.checks,
+    "controls": lambda writer, node, scope: writer.fill_block(node, scope),
+    "sentence": lambda writer, node, scope: writer.fill_block(node, scope),
+    "alt": lambda writer, node, scope: "",
+}
+_MISPLACED = {
+    "when": "stands right inside a '/// case'",
+    "otherwise": "stands right inside a '/// case'",
+    "caption": "follows the image or table that it describes",
+}
+_READS_OPTION = re.compile(r"""(\bill\.)?\boptions(?:\.get\(\s*["']|\[\s*["']|\.)([\w-]+)""")
+_TESTS_OPTION = re.compile(r"""["']([\w-]+)["']\s+(?:not\s+)?in\s+(ill\.)?options\b""")
+_BLOCK_TEMPLATE = re.compile(r"(?:^|/)blocks/([^/]+)\.html$")
+
+
+class Catalogue:
+    """The blocks that the templates define. A block takes any option that its template reads."""
+
+    def __init__(self, env: Environment) -> None:
+        self.env = env
+
+    @cached_property
+    def _templates(self) -> list[str]:
+        return self.env.list_templates(extensions=["html"])
+
+    @cached_property
+    def names(self) -> set[str]:
+        found = (_BLOCK_TEMPLATE.search(template) for template in self._templates)
+        return {name[1] for name in found if name and not name[1].startswith("_")}
+
+    @cached_property
+    def _read(self) -> dict[str, set[str]]:
+        """The options read for each block, and under "" those read by templates that any block may include."""
+        assert self.env.loader
+        read: dict[str, set[str]] = {}
+        for template in self._templates:
+            source, block = (
+                self.env.loader.get_source(self.env, template)[0],
+                _BLOCK_TEMPLATE.search(template),
+            )
+            uses = [*_READS_OPTION.findall(source), *(use[::-1] for use in _TESTS_OPTION.findall(source))]
+            for of_illustration, option in uses:
+                read.setdefault("illustration" if of_illustration else block[1] if block else "", set()).add(
+                    option
+                )
+        return read
+
+    def check(self, writer: Writer, node: Node) -> None:
+        valid = list(_OPTIONS.get(node.name, ()))
+        if node.attrs.keys() - valid:
+            valid += sorted({*self._read.get(node.name, ()), *self._read.get("", ())} - set(valid))
+        # A template that loops over its options takes them all.
+        for option in () if {"items", "keys"} & set(valid) else node.attrs:
+            if option not in valid:
+                message = f"The block '{node.name}' has no option '{option}'. {suggest(option, valid)}"
+                raise BookError(message, writer.where(node.line_of(option)))
+        for first in node.children[:1]:
+            words = first.children[0].text if first.kind == "paragraph" and first.children else ""
+            if first.line == node.line + len(node.attrs) + 1 and (key := words.partition(": ")[0]) in valid:
+                raise BookError(f"Indent the option '{key}' by four spaces.", writer.where(first.line))
+
+
+def is_true(writer: Writer, node: Node, option: str, default: bool = False) -> bool:
+    given = node.attrs.get(option, str(default)).lower()
+    if given not in ("true", "yes", "false", "no"):
+        raise BookError(
+            f"The option '{option}' is true or false, not '{given}'.", writer.where(node.line_of(option))
+        )
+    return given in ("true", "yes")
+
+
+def _admonition(writer: Writer, node: Node, scope: Scope | None) -> str:
+    kinds = node.attrs.get("type") or (node.name if node.name in ADMONITIONS else "note")
+    kind, title = kinds.split()[0], writer.inline(node.text, node.line, scope)
+    if not title and is_true(writer, node, "titled", True):
+        word = "details" if node.name == "details" and "type" not in node.attrs else kind
+        title = Markup.escape(writer.word(word) if word in (*ADMONITIONS, "details") else word.capitalize())
+    folded, is_open = node.name == "details", is_true(writer, node, "open")
+    return writer.fill_block(
+        replace(node, name="admonition"), scope, title=title, kind=kinds, folded=folded, open=is_open
+    )
+
+
+def block(writer: Writer, node: Node, scope: Scope | None) -> str:
+    catalogue, name = writer.book.catalogue, node.name
+    if name in _MISPLACED:
+        raise BookError(f"'/// {name}' {_MISPLACED[name]}. Is a '///' above it missing, or one too many?")
+    built_in = [*_OPTIONS, *_INNER, *_MISPLACED, "tab"]
+    if name not in catalogue.names and name not in built_in:
+        hint = suggest(name, sorted({*catalogue.names, *built_in} - set(ADMONITIONS)) + list(ADMONITIONS))
+        raise BookError(
+            f"There is no block '{name}'. {hint} A block of your own needs templates/blocks/{name}.html."
+        )
+    catalogue.check(writer, node)
+    if name == "illustration":
+        is_true(writer, node, "code")
+        return illustrations.illustration(writer, node)
+    if name == "predict":
+        return illustrations.predict(writer, node, scope)
+    if name in _INNER:
+        if not scope:
+            raise BookError(
+                f"'/// {name}' stands inside an illustration. Is there one '///' too many above it?"
+            )
+        return _INNER[name](writer, node, scope)
+    if name in ("admonition", "details") or name not in catalogue.names:
+        return _admonition(writer, node, scope)
+    return writer.fill_block(node, scope, open=name == "fold" and is_true(writer, node, "open"))
+
+
+def tabs(writer: Writer, node: Node, scope: Scope | None) -> str:
+    selected = next((tab for tab in node.children if is_true(writer, tab, "select")), node.children[0])
+    written = [
+        (writer.inline(tab.text, tab.line, scope), Markup(writer.html(tab.children, scope)), tab is selected)
+        for tab in node.children
+    ]
+    return writer.fill("_tabs", scope, id=writer.book.survey.ids[node], tabs=written)

@@ -1,0 +1,202 @@
+"""`/// illustration`, and the blocks that only make sense inside one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from sweepbook.errors import BookError, suggest
+from sweepbook.model.controls import slug
+from sweepbook.model.grid import State
+from sweepbook.prose.formulas import quoted
+from sweepbook.prose.live import Placed, Scope, Slots
+from sweepbook.prose.markup import plain_text
+from sweepbook.prose.syntax.nodes import Node
+from sweepbook.prose.values import quote_of, read_state
+from sweepbook.sweep.column import Column
+
+if TYPE_CHECKING:
+    from sweepbook.prose.writer import Writer
+
+
+def _is_live(node: Node) -> bool:
+    return any(
+        part.is_block("case")
+        or (part.kind == "value" and "@" not in part.text)
+        or (part.kind == "maths" and re.search(r"\\val\s*\{[^@{}]*\}", part.text))
+        for part in node.walk()
+    )
+
+
+def _arranged(writer: Writer, node: Node) -> list[Node]:
+    """The illustration's children, with the parts that its author left out put in their usual places."""
+    for name in ("controls", "figure", "checks", "alt"):
+        for extra in node.blocks(name)[1:2]:
+            raise BookError(
+                f"An illustration has one '{name}' block. Remove this second one.", writer.where(extra.line)
+            )
+    for holder in node.blocks("case", "predict"):
+        for part in holder.blocks("controls", "figure")[:1]:
+            raise BookError(
+                f"'{part.name}' cannot stand in a '{holder.name}'. Move it out.", writer.where(part.line)
+            )
+    children = list(node.children)
+
+    def position(name: str) -> int | None:
+        return next((index for index, child in enumerate(children) if child.blocks(name)), None)
+
+    if position("controls") is None:
+        children.insert(position("figure") or 0, Node("block", node.line, "controls"))
+    if position("figure") is None:
+        children.insert((position("controls") or 0) + 1, Node("block", node.line, "figure"))
+    if position("checks") is None:
+        children.append(Node("block", node.line, "checks"))
+    if not node.blocks("sentence"):
+        candidates = (child for child in children if child.kind == "paragraph" or child.is_block("case"))
+        writer.sentences.update([child for child in candidates if _is_live(child)][:1])
+    return children
+
+
+def _described(writer: Writer, node: Node) -> tuple[list[Node], list[Node]]:
+    """The caption and the alt text of an illustration."""
+    figures = node.blocks("figure")
+    caption = [child for figure in figures for child in figure.children if not child.is_block("alt")]
+    for block in node.blocks("alt"):
+        inner = block.children
+        return caption, inner[0].children if len(inner) == 1 and inner[0].kind == "paragraph" else inner
+    for holder in (*figures, node):
+        if "alt" in holder.attrs:
+            return caption, writer.page.parser.inline(holder.attrs["alt"], holder.line_of("alt"))
+    return caption, []
+
+
+def _reader(writer: Writer, nodes: list[Node], scope: Scope) -> Callable[[State], str]:
+    macros = dict(writer.macros) if nodes else {}
+    return cache(lambda state: plain_text(writer.aside(macros).html(nodes, scope.fixed(state))))
+
+
+def _level(writer: Writer, node: Node) -> int:
+    if "level" in node.attrs:
+        if node.attrs["level"] not in list("23456"):
+            raise BookError(
+                "'level' is that of the title's heading, from 2 to 6.", writer.where(node.line_of("level"))
+            )
+        return int(node.attrs["level"])
+    inner = [int(part.name[1]) for part in node.walk() if part.kind == "heading"]
+    return min(max(min(inner) - 1 if inner else writer.level + 1, 2), 6)
+
+
+def _names(node: Node) -> list[str]:
+    return [name.strip() for name in node.text.split(",") if name.strip()]
+
+
+def illustration(writer: Writer, node: Node) -> str:
+    sweep, survey = writer.book.targets[node.text], writer.book.survey
+    grid, on_web = sweep.grid, writer.medium == "web"
+    with writer.at(node.line_of("print")):
+        named = filter(str.strip, node.attrs.get("print", "").split(";"))
+        print_states = tuple(read_state(grid, text) for text in named) or (grid.default,)
+    slots = Slots()
+    always = Column.of([True], (1,) * len(grid.shape))
+    scope = Scope(sweep, grid.default if on_web else print_states[0], slots if on_web else None, always)
+    children = _arranged(writer, node)
+    caption, alt = _described(writer, node)
+    title = node.attrs.get("title", "")
+    placed = Placed(
+        id=survey.ids[node],
+        sweep=sweep,
+        state=scope.state,
+        print_states=print_states,
+        title=writer.inline(title, node.line_of("title"), scope),
+        level=_level(writer, node),
+        number=len(writer.illustrations) + 1,
+        count=len(writer.page.placements),
+        figure=survey.numbers[node][0],
+        options=node.attrs,
+        where=writer.where(node.line),
+        readouts=tuple(name for block in node.blocks("readouts") for name in _names(block) or sweep.values),
+        slots=slots.columns,
+        caption_at=_reader(writer, caption, scope),
+        alt_at=_reader(writer, alt, scope),
+    )
+    writer.illustrations.append(placed)
+    writer.described = caption, alt
+    if title:
+        writer.add_heading(placed.level, placed.id, placed.title)
+    scope = replace(scope, placed=placed)
+    return writer.fill_block(node, scope, title=placed.title, body=Markup(writer.html(children, scope)))
+
+
+def figure(writer: Writer, node: Node, scope: Scope) -> str:
+    assert scope.placed
+    caption, alt = (Markup(writer.html(nodes, scope)) for nodes in writer.described)
+    return writer.fill_block(node, scope, body=caption, alt=alt, alt_text=scope.placed.alt)
+
+
+def readouts(writer: Writer, node: Node, scope: Scope) -> str:
+    shown = [
+        (name, scope.sweep.label(name), Markup(quoted(writer, quote_of(writer, scope, name), node.line)))
+        for name in _names(node) or scope.sweep.values
+    ]
+    return writer.fill_block(node, scope, readouts=shown)
+
+
+def checks(writer: Writer, node: Node, scope: Scope) -> str:
+    claims = scope.sweep.claims
+    return writer.fill_block(node, scope, claims=claims, total=scope.sweep.grid.size) if claims else ""
+
+
+def _expect(names: str, scope: Scope) -> None:
+    for name in filter(None, map(str.strip, names.split(","))):
+        value = scope.sweep.column(name).at(scope.state)
+        if not isinstance(value, bool):
+            raise BookError(f"'expect' names a value that is true or false, but '{name}' is {slug(value)}.")
+        if not value:
+            raise BookError(
+                f"This prediction expects '{name}', which is false at {scope.sweep.grid.describe(scope.state)}. "
+                "Mend the answer, or name a state that shows it."
+            )
+
+
+def _options(writer: Writer, node: Node) -> tuple[list[str], int | None]:
+    """The choices of a prediction, and the index of the right one."""
+    listed, answer = node.attrs.get("options", ""), node.attrs.get("answer", "")
+    options = [
+        part.strip() for part in re.split(r"\s\|\s" if " | " in listed else r"\|", listed) if part.strip()
+    ]
+    if not options and not answer:
+        return [], None
+    with writer.at(node.line_of("answer" if answer else "options")):
+        if len(set(options)) < max(len(options), 2) or not answer:
+            raise BookError(
+                "Give two or more different options and the answer: 'options: Yes | No', 'answer: No'."
+            )
+        for spelled in (options, [option.casefold() for option in options]):
+            for key in (answer, answer.casefold()):
+                if key in spelled:
+                    return options, spelled.index(key)
+        raise BookError(f"The answer '{answer}' is not one of the options. {suggest(answer, options)}")
+
+
+def predict(writer: Writer, node: Node, scope: Scope | None) -> str:
+    if not node.text:
+        raise BookError("A prediction needs its question, as in '/// predict | Does it cool faster?'.")
+    state, href = None, ""
+    if scope:
+        with writer.at(node.line_of("state")):
+            scope = scope.fixed(read_state(scope.sweep.grid, node.attrs.get("state", "default")))
+        with writer.at(node.line_of("expect")):
+            _expect(node.attrs.get("expect", ""), scope)
+        if scope.placed and "state" in node.attrs:
+            state, id = scope.state, scope.placed.id
+            href = f"?{scope.sweep.grid.query(id, state)}#{id}"
+    elif node.attrs.keys() & {"state", "expect"}:
+        raise BookError("Only a prediction inside an illustration can name a state or expect a value.")
+    options, answer = _options(writer, node)
+    choices = [writer.inline(option, node.line_of("options"), scope) for option in options]
+    return writer.fill_block(node, scope, choices=choices, answer=answer, state=state, href=href)

@@ -1,0 +1,169 @@
+"""Links and images: from the address that an author typed to the one that the medium needs."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import TYPE_CHECKING
+from urllib.parse import parse_qsl, quote, unquote
+
+from sweepbook.errors import BookError, suggest
+from sweepbook.prose import references
+from sweepbook.prose.live import Scope
+from sweepbook.prose.manuscript import CONTENT, Manuscript, words_of
+from sweepbook.prose.markup import PIECE, attributes_of, element, start_tag
+from sweepbook.prose.mending import modern
+from sweepbook.prose.survey import loosely
+from sweepbook.prose.syntax.nodes import Node
+
+if TYPE_CHECKING:
+    from sweepbook.prose.writer import Writer
+
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+
+
+def relative(from_url: str, to_url: str, fragment: str = "") -> str:
+    """The address of one file of the site from another."""
+    anchor = "#" + quote(fragment, safe=":") if fragment else ""
+    if from_url == to_url and anchor:
+        return anchor
+    return quote(posixpath.relpath("/" + to_url, "/" + posixpath.dirname(from_url))) + anchor
+
+
+def addresses(manuscript: Manuscript, extra_files: Iterable[str]) -> dict[str, str]:
+    """Every path by which a link may name something, and that thing's URL."""
+    known = {file: file for file in (*manuscript.files, *extra_files)}
+    for page in manuscript.pages:
+        source = page.source.removeprefix(f"{CONTENT}/")
+        stem = posixpath.splitext(source)[0]
+        known |= {source: page.url, page.url: page.url}
+        names = [stem, f"{stem}.html", str(page.meta.get("permalink") or stem).strip("/")]
+        for name in (
+            [*names, posixpath.dirname(page.url)] if posixpath.basename(page.url) == "index.html" else names
+        ):
+            known.setdefault(name, page.url)
+    known.setdefault("", "index.html")
+    return {unicodedata.normalize("NFC", name or "."): url for name, url in known.items()}
+
+
+def _readings(page_url: str, path: str) -> Iterator[str]:
+    """What a path may mean, likeliest first."""
+    if path.startswith("/"):
+        yield path[1:]
+        yield path[1:].partition("/")[2] or path[1:]  # Less the repository's name, or `content`.
+    else:
+        yield posixpath.join(posixpath.dirname(page_url), path)
+        if path.startswith("../"):
+            yield posixpath.join(page_url, path)  # MkDocs publishes each page as a folder.
+
+
+def _target(writer: Writer, path: str, line: int, what: str) -> str | None:
+    known = writer.book.addresses
+    readings = _readings(writer.page.url, unquote(path).replace("\\", "/"))
+    tried = [unicodedata.normalize("NFC", posixpath.normpath(reading)) for reading in readings]
+    url = next((known[name] for name in tried if name in known), None)
+    if url is None:
+        alike = (name for name in known if posixpath.splitext(name)[1] == posixpath.splitext(tried[0])[1])
+        writer.warn(
+            f"The {what} '{unquote(path)}' is not in {CONTENT}/.", line, lambda: suggest(tried[0], alike)
+        )
+    return url
+
+
+def _anchor(writer: Writer, url: str, fragment: str, line: int) -> tuple[str, str]:
+    """The page and id that a fragment means. A label is found on whichever page has it."""
+    anchors = writer.book.survey.anchors.get(url)
+    if anchors is None or not fragment:
+        return url, fragment
+    if id := anchors.get(fragment) or anchors.get(loosely(fragment)):
+        return url, id
+    if url == writer.page.url and references.exists(writer, fragment):
+        label = references.find(writer, fragment, line)
+        return (label.url, label.id) if label else (url, "")
+    if fragment != "top":
+        writer.unseen_anchors.append((url, fragment, line))
+    return url, fragment if writer.medium == "web" else ""
+
+
+def _state(writer: Writer, query: str, url: str, line: int, scope: Scope | None) -> dict[str, str]:
+    """Check a link such as `?cooling.t=0.1`. Within that illustration it moves the controls in place."""
+    named: dict[str, dict[str, str]] = {}
+    for key, stop in parse_qsl(query):
+        id, _, control = key.rpartition(".")
+        named.setdefault(id, {})[control] = stop
+    for id, settings in named.items():
+        sweep = writer.book.sweeps.get(id) or writer.book.sweeps.get(re.sub(r"-\d+$", "", id))
+        try:
+            state = sweep.grid.find(settings) if sweep else None
+        except BookError as error:
+            writer.warn(f"This link names no state of '{id}': {error.message}", line)
+            continue
+        if state is not None and url == writer.page.url and scope and scope.placed and scope.placed.id == id:
+            return {"class": "show-state", "data-state": ",".join(map(str, state))}
+    return {}
+
+
+def _destination(writer: Writer, href: str, line: int, scope: Scope | None) -> dict[str, str]:
+    """A link's attributes. In print, one that leads nowhere has none."""
+    on_web = writer.medium == "web"
+    if _EXTERNAL.match(href):
+        return {"href": "https:" + href if href.startswith("//") and not on_web else href}
+    rest, _, fragment = href.partition("#")
+    path, _, query = rest.partition("?")
+    url = _target(writer, path, line, "link's target") if path else writer.page.url
+    if url is None:
+        return {"href": href} if on_web else {}
+    url, fragment = _anchor(writer, url, unquote(fragment), line)
+    address, moves = writer.address(url, fragment), _state(writer, query, url, line, scope)
+    if query and on_web:
+        address = address.replace("#", f"?{query}#", 1) if "#" in address else f"{address}?{query}"
+        return {"href": address, **moves}
+    return {"href": address} if address else {}
+
+
+def link(writer: Writer, node: Node, scope: Scope | None) -> str:
+    href = node.attrs["href"]
+    if not node.children and references.exists(writer, name := unquote(href.partition("#")[2])):
+        return references.link(writer, name, node.line)
+    attributes = {key: value for key, value in writer.attributes(node).items() if key != "href"}
+    attributes |= _destination(writer, href, node.line, scope)
+    return element("a" if "href" in attributes else "span", attributes, writer.html(node.children, scope))
+
+
+def _picture(writer: Writer, attributes: dict[str, str], line: int) -> str:
+    """An `<img>`, or its description where the medium cannot hold it."""
+    source, described = attributes["src"], escape(attributes.get("alt", ""))
+    if _EXTERNAL.match(source):
+        if writer.medium == "epub" and not source.startswith("data:"):
+            return element("span", {"class": "missing-image"}, described or escape(source))
+    elif url := _target(writer, re.split("[?#]", source)[0], line, "image"):
+        writer.images[url] = None
+        attributes = attributes | {"src": writer.address(url)}
+    elif writer.medium != "web":
+        return element("span", {"class": "missing-image"}, described)
+    return start_tag(*modern("img", attributes))
+
+
+def image(writer: Writer, node: Node, scope: Scope | None) -> str:
+    attributes = writer.attributes(node)
+    attributes["alt"] = attributes.pop("fig-alt", "") or attributes.get("alt") or words_of(node)
+    return _picture(writer, attributes, node.line)
+
+
+def raw(writer: Writer, node: Node, scope: Scope | None) -> str:
+    """A piece of the author's own HTML, whose addresses are checked and mapped like any other."""
+    writer.has_raw_html = True
+    piece = PIECE.fullmatch(node.text)
+    if not piece or not piece["tag"] or piece["closing"]:
+        return node.text
+    name, attributes = piece["tag"].lower(), attributes_of(piece["attributes"])
+    lowered = {key.lower(): value for key, value in attributes.items()}
+    if name == "img" and "src" in lowered:
+        return _picture(writer, lowered, node.line)
+    if name == "a" and "href" in lowered:
+        destination = _destination(writer, lowered.pop("href"), node.line, scope)
+        return start_tag("a", destination | lowered)
+    return node.text

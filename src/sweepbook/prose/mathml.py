@@ -1,0 +1,116 @@
+"""KaTeX's MathML, mended for e-book readers and read out as plain text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from html import escape
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+MATH = re.compile(r"<math\b.*?</math>", re.DOTALL)
+_NAMESPACE = ' xmlns="http://www.w3.org/1998/Math/MathML"'
+_ANNOTATION = re.compile(r"<annotation\b.*?</annotation>", re.DOTALL)
+_TOKENS = ("mi", "mn", "mo", "mtext")
+_SCRIPTS = {
+    "^": dict(zip("0123456789+−()n′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ′", strict=True)),
+    "_": dict(zip("0123456789+−()", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎", strict=True)),
+}
+
+
+def without_source(html: str) -> str:
+    return _ANNOTATION.sub("", html)
+
+
+def with_row_numbers(html: str, numbers: Sequence[str]) -> str:
+    """Fill the cells that KaTeX leaves empty for a style sheet to number."""
+    waiting = iter(numbers)
+    return re.sub(
+        r'<mtd class ?="mml-eqn-num"></mtd>',
+        lambda _: f"<mtd><mtext>{escape(next(waiting, ''))}</mtext></mtd>",
+        html,
+    )
+
+
+def _styled(letter: str, variant: str) -> str:
+    """The Unicode letter that a `mathvariant` stands for."""
+    name = re.sub(r"^(LATIN|GREEK) | LETTER", "", unicodedata.name(letter, ""))
+    style = variant.upper().replace("BOLD-SANS-SERIF", "SANS-SERIF-BOLD").replace("-ITALIC", " ITALIC")
+    style = style.replace("-BOLD", " BOLD").replace("BOLD-", "BOLD ")
+    # A few letters were encoded before the rest of their alphabets, under older names.
+    for candidate in (f"MATHEMATICAL {style} {name}", f"{style.replace('FRAKTUR', 'BLACK-LETTER')} {name}"):
+        try:
+            return unicodedata.lookup(candidate)
+        except KeyError:
+            continue
+    return letter
+
+
+def _parsed(html: str) -> Element:
+    found = MATH.search(html)
+    return ElementTree.fromstring(found[0].replace(_NAMESPACE, "", 1) if found else "<math/>")
+
+
+def for_readers(html: str) -> str:
+    """The `<math>` element alone, valid for EPUB, with styled letters that need no `mathvariant`."""
+    root = _parsed(html)
+    root.set("alttext", _read(root).strip() or " ")
+    for element in list(root.iter()):
+        element[:] = [child for child in element if child.get("class") != "mtr-glue"]
+        variant = element.get("mathvariant", "normal")
+        if element.tag in _TOKENS and len(element):
+            element.tag = "mrow"
+            element.attrib.clear()
+        elif element.tag == "mtd":
+            element.attrib.pop("width", None)
+        elif element.tag == "mtable" and not element.get("columnalign", "-"):
+            del element.attrib["columnalign"]
+        elif element.tag in _TOKENS and variant != "normal" and element.text:
+            element.text = "".join(_styled(letter, variant) for letter in element.text)
+            del element.attrib["mathvariant"]
+    return ElementTree.tostring(root, encoding="unicode").replace("<math", "<math" + _NAMESPACE, 1)
+
+
+def _grouped(text: str) -> str:
+    return text if re.fullmatch(r"[\w.]*|.|\([^()]*\)", text) else f"({text})"
+
+
+def _script(sign: str, text: str) -> str:
+    small = _SCRIPTS[sign]
+    if all(letter in small for letter in text):
+        return "".join(small[letter] for letter in text)
+    return sign + (text if len(text) == 1 or text.isalpha() else f"({text})")
+
+
+def _read(element: Element) -> str:
+    if element.tag in ("annotation", "mphantom"):
+        return ""
+    parts = [_read(child) for child in element]
+    match element.tag, parts:
+        case "mo", [] if element.text and element.text in "=≈<>≤≥≠→×":
+            return f" {element.text} "
+        case "mfrac", [above, below]:
+            return f"{_grouped(above)}/{_grouped(below)}"
+        case "msqrt", _:
+            return "√" + _grouped("".join(parts))
+        case "mroot", [inner, degree]:
+            return f"{_script('^', degree)}√{_grouped(inner)}"
+        case "mover", [base, accent] if element.get("accent"):
+            return base + {"^": "\u0302", "˙": "\u0307", "ˉ": "\u0304", "~": "\u0303"}.get(accent, accent)
+        case "msup" | "mover", [base, above]:
+            return base + _script("^", above)
+        case "msub" | "munder", [base, below]:
+            return base + _script("_", below)
+        case "msubsup" | "munderover", [base, below, above]:
+            return base + _script("_", below) + _script("^", above)
+        case "mtable", _:
+            return "; ".join(parts)
+        case "mtr", _:
+            return " ".join(parts)
+        case "mspace", _:
+            return " "
+    return (element.text or "").replace("\u2061", " ") + "".join(parts)
+
+
+def as_text(html: str) -> str:
+    """A typeset formula on one line: `e^(−π²t) ≈ 0.139`."""
+    return " ".join(_read(_parsed(html)).split())

@@ -1,0 +1,75 @@
+"""References to figures, equations and sections: `\\ref`, `\\eqref`, `@fig-name` and `[](#name)`."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+from typing import TYPE_CHECKING
+
+from sweepbook.errors import suggest
+from sweepbook.prose.live import Scope
+from sweepbook.prose.markup import element
+from sweepbook.prose.survey import Label
+from sweepbook.prose.syntax.nodes import Node
+from sweepbook.prose.tex import roughly
+
+if TYPE_CHECKING:
+    from sweepbook.prose.writer import Writer
+
+PREFIX = re.compile(r"(?:fig|eq|sec)[-:]", re.IGNORECASE)
+
+
+def _places(writer: Writer, name: str) -> dict[str, Label]:
+    labels = writer.book.survey.labels
+    prefix = PREFIX.match(name)
+    names = (name, name[0].lower() + name[1:], name[prefix.end() :]) if prefix else (name,)
+    return next((labels[each] for each in names if each in labels), {})
+
+
+def exists(writer: Writer, name: str) -> bool:
+    return bool(_places(writer, name))
+
+
+def find(writer: Writer, name: str, line: int) -> Label | None:
+    """The label on this page, or else on the one page that has it. A miss is a warning."""
+    places = _places(writer, name)
+    if writer.page.url in places:
+        return places[writer.page.url]
+    if not places:
+        writer.warn(f"Nothing is labelled '{name}'.", line, lambda: suggest(name, writer.book.survey.labels))
+    elif len(places) > 1 and len({label.id for label in places.values()} & set(writer.book.sweeps)) == 0:
+        pages = " and ".join(list(places)[:2])
+        writer.warn(f"The label '{name}' is on several pages ({pages}). Rename all but one.", line)
+    return next(iter(places.values()), None)
+
+
+def plain_number(number: str) -> str:
+    return roughly(number).replace("$", "")
+
+
+def number_html(writer: Writer, number: str, line: int) -> str:
+    """An equation's number, which an author's `\\tag` may have given in TeX."""
+    if not re.search(r"[$\\]", number):
+        return escape(number)
+    # MathJax lets a tag hold maths with no dollar signs.
+    tex = rf"\text{{{number}}}" if "$" in number else number
+    return writer.html([Node("maths", line, "inline", tex)], None)
+
+
+def link(writer: Writer, name: str, line: int, form: str = "named") -> str:
+    """`form` is "ref" for the number alone, "eqref" for it in brackets, or "named" for "Figure 2.1"."""
+    if not (label := find(writer, name, line)):
+        return "(??)" if form == "eqref" else "??"
+    text = number_html(writer, label.text, line) if label.kind == "equation" else escape(label.text)
+    if form == "eqref" or (form == "named" and label.kind == "equation"):
+        text = f"({text})"
+    if form == "named" and label.kind != "section":
+        text = f"{escape(writer.word(label.kind))}\u00a0{text}"
+    return element("a", {"class": "reference", "href": writer.address(label.url, label.id)}, text)
+
+
+def latex(writer: Writer, node: Node, scope: Scope | None) -> str:
+    command, _, names = node.text[1:-1].partition("{")
+    form = command.strip() if command.strip() in ("ref", "eqref") else "named"
+    parts = [names] if exists(writer, names) else names.split(",")
+    return ", ".join(link(writer, name.strip(), node.line, form) for name in parts)

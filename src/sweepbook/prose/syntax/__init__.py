@@ -1,0 +1,1 @@
+"""Markdown to a tree of nodes, each of which knows its line."""

@@ -1,0 +1,43 @@
+"""The few Liquid tags that have a plain Markdown meaning. Lines keep their numbers."""
+
+import re
+
+_CODE = r"(?P<code>^[ \t>]*+(?P<fence>```++|~~~++)[^`\n]*+\n(?s:.*?)(?:^[ \t>]*+(?P=fence)|\Z)|``[^`\n]*+``|`[^`\n]*+`)"
+_TAG = re.compile(
+    _CODE + r"|\{%-?\s*+(?P<tag>\w++)(?P<argument>[^%{}\n]*+)%\}"
+    r"|(?:(?<=\]\()|(?<=\]: )|(?<==[\"']))(?P<base>(?:\{\{\s*+site\.(?:baseurl|url|github\.url)\s*+\}\})++)"
+    r"|\{\{\s*+[\"'](?P<path>[^\"'{}\n]*+)[\"']\s*+\|\s*+(?:relative_url|absolute_url|prepend:[^{}\n]*+)\s*+\}\}",
+    re.MULTILINE,
+)
+
+
+def without_liquid(text: str, has_front_matter: bool) -> str:
+    """Links, code listings, citations and comments as Markdown. Any other tag stays as typed."""
+    if "{%" not in text and "{{" not in text:
+        return text
+    closed = {name for name in ("raw", "comment", "highlight") if re.search(rf"\{{%-?\s*end{name}\b", text)}
+    raw = False
+
+    def plain(found: re.Match[str]) -> str:
+        nonlocal raw
+        tag, words = found["tag"] or "", (found["argument"] or "").strip("- ").split()
+        alone = (
+            text[found.start() - 1 : found.start()] in "\n" and text[found.end() : found.end() + 1] in "\n"
+        )
+        if tag in ("raw", "endraw") and "raw" in closed and (alone or has_front_matter):
+            raw = tag == "raw"
+            return ""
+        if found["code"] or raw:
+            return found[0]
+        if not tag:
+            return "" if found["base"] else "/" + found["path"].lstrip("/")
+        if tag.removeprefix("end") in closed - {"raw"}:
+            forms = {"comment": "<!--", "endcomment": "-->", "endhighlight": "````"}
+            return forms.get(tag, "````" + "".join(words[:1]))
+        if tag == "link" and words:
+            return "/" + words[0].lstrip("/")
+        if tag == "cite" and words:
+            return "[" + "; ".join(f"@{key}" for key in " ".join(words).split("--")[0].split()) + "]"
+        return found[0]
+
+    return _TAG.sub(plain, text)

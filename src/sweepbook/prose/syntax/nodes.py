@@ -1,0 +1,37 @@
+"""The tree that a page is parsed into."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One piece of a page. `name` is an element's tag, a block's name, or the form of a formula.
+
+    A block keeps its argument in `text`, its options in `attrs`, and their lines in `lines`.
+    """
+
+    kind: str
+    line: int
+    name: str = ""
+    text: str = ""
+    attrs: dict[str, str] = field(default_factory=dict)
+    children: list["Node"] = field(default_factory=list)
+    lines: dict[str, int] = field(default_factory=dict)
+
+    def is_block(self, *names: str) -> bool:
+        return self.kind == "block" and self.name in names
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, in reading order."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(node.children))
+
+    def blocks(self, *names: str) -> list["Node"]:
+        return [node for node in self.walk() if node.is_block(*names)]
+
+    def line_of(self, option: str) -> int:
+        return self.lines.get(option, self.line)

@@ -1,0 +1,111 @@
+"""Inline rules: live values, references, citations, footnote marks and `{#id .class}` attributes."""
+
+import re
+from collections.abc import Callable
+
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+
+Rule = Callable[[StateInline, bool], bool]
+
+CITATION_KEY = r"\w++(?:[:.#$%&+?/-]\w++)*+"
+_ATTRIBUTE = re.compile(r"""\s*+(?:([#.])([^\s{}"']++)|([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s{}]++))|-)""")
+_BRACES = re.compile(r"[ \t]?\{:?([^{}\n]*+)\}")
+_NO_CONTENTS = re.compile(r"\[TOC\]|\[\[_?TOC_?\]\]|[^\n]*+\n\{:\s*toc\s*\}", re.IGNORECASE)
+_CARRIERS = ("image", "link_close", "strong_close", "em_close", "code_inline", "maths")
+
+
+def _rule(kind: str, pattern: str) -> Rule:
+    compiled = re.compile(pattern)
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        found = compiled.match(state.src, state.pos, state.posMax)
+        # While a link's label is being measured, a bracket taken here would count as a link inside it.
+        if not found or (silent and found[0][0] == "["):
+            return False
+        if not silent:
+            token = state.push(kind, "", 0)
+            token.content, token.meta["at"] = found[0], state.pos
+        state.pos = found.end()
+        return True
+
+    return rule
+
+
+value = _rule("value", r"\{\{[^{}]++\}\}")
+reference = _rule("reference", r"\\(?:eqref|ref|autoref|[cC]ref)\{[^{}]++\}")
+footnote_mark = _rule("footnote_mark", r"\[\^[^\s\[\]]++\]")
+citation = _rule("citation", rf"\[(?=[^\[\]]*?(?<![\w/])@\w)[^\[\]]*+\]|(?<![\w/@.])@{CITATION_KEY}")
+latex_citation = _rule("citation", r"\\cite[pt]?(?:\[[^\[\]]*+\])?\{[^{}]++\}")
+html_code = _rule("html_inline", r"<(code|tt|samp)>[^<]*+</\1>")
+
+
+def located(inner: Rule) -> Rule:
+    """`inner`, noting where its token starts so that a warning can give the line."""
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        if not inner(state, silent):
+            return False
+        for token in state.tokens[count : count + 2]:
+            token.meta.setdefault("at", start)
+        return True
+
+    return rule
+
+
+def read_attributes(text: str) -> dict[str, str] | None:
+    """The attributes in `#id .class key=value`, or None if the text is anything else."""
+    read: dict[str, str] = {}
+    place, text = 0, text.rstrip()
+    while found := _ATTRIBUTE.match(text, place):
+        place = found.end()
+        if found[1] == ".":
+            read["class"] = f"{read.get('class', '')} {found[2]}".strip()
+        elif found[1]:
+            read["id"] = found[2]
+        elif found[3]:
+            read[found[3]] = found[4] or found[5] or found[6] or ""
+    return read if 0 < place == len(text) else None
+
+
+def attributes(state: StateInline, silent: bool) -> bool:
+    """Attributes that follow an image, a link, emphasis, code or a displayed formula."""
+    if silent or state.src[state.pos] != "{" or not state.tokens:
+        return False
+    last = state.tokens[-1]
+    is_display = last.type == "maths" and last.tag == "display"
+    if last.type not in _CARRIERS or (last.type == "maths" and not is_display):
+        return False
+    found = _BRACES.match(state.src, state.pos, state.posMax)
+    if not found or state.pending not in (("", " ") if is_display or last.type == "image" else ("",)):
+        return False
+    if (read := read_attributes(found[1])) is None:
+        return False
+    last.meta["attributes"] = last.meta.get("attributes", {}) | read
+    state.pending, state.pos = "", found.end()
+    return True
+
+
+def block_attributes(state: StateCore) -> None:
+    """Take attributes off the end of a heading, and kramdown's `{: ...}` line off a paragraph."""
+    for opener, token in zip(state.tokens, state.tokens[1:], strict=False):
+        if token.type != "inline":
+            continue
+        text = token.content
+        if _NO_CONTENTS.fullmatch(text):
+            token.content = ""
+            continue
+        start = text.rfind("{")
+        own_line = text.startswith("{:", start) and text[:start].rstrip(" ")[-1:] in ("", "\n")
+        if own_line or (
+            opener.type == "heading_open" and start > 0 and text[start + 1 : start + 2] in "#.:- "
+        ):
+            found = _BRACES.fullmatch(text, start)
+            if found and (read := read_attributes(found[1])) is not None:
+                opener.meta["attributes"], token.content = read, text[:start].rstrip()
+        elif text.startswith("{:") and token.map:
+            first, _, rest = text.partition("\n")
+            if (found := _BRACES.fullmatch(first.rstrip())) and (read := read_attributes(found[1])):
+                opener.meta["attributes"], token.content = read, rest
+                token.map = [token.map[0] + 1, token.map[1]]

@@ -1,0 +1,173 @@
+"""The parts of LaTeX that span formulas, which KaTeX leaves to us: definitions, labels and numbered rows."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+DEFINER = re.compile(r"\\(newcommand|renewcommand|providecommand|DeclareMathOperator|g?def)(?![A-Za-z])(\*?)")
+MAX_DEFINITION = 4000
+_HEAD = re.compile(
+    r"\s*+\{?\s*+(\\[A-Za-z]++|\\.)\s*+\}?\s*+(?:\[(\d)\]\s*+(?:\[([^\[\]]*+)\])?|((?:#\d)++))?\s*+(?=\{)"
+)
+_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_COMMENT = re.compile(r"(\\val\s*\{[^{}]*+\}|\\.)|%[^\n]*+(?=\n)|(%)", re.DOTALL)
+_OUTER = re.compile(
+    r"(\s*+)\\begin\{(equation|displaymath|align|alignat|flalign|gather|multline|eqnarray)(\*?)\}"
+)
+_INNER = re.compile(r"(\\(?:begin|end)\{)(align|alignat|flalign|gather|multline|eqnarray|equation)\*?\}")
+_INNER_FORMS = {"alignat": "alignedat", "gather": "gathered", "multline": "gathered", "equation": "gathered"}
+_STRUCTURE = re.compile(r"\\\\(?:\[[^\[\]]*+\])?|\\begin\b|\\end\b|\\.|[{}]", re.DOTALL)
+_MARK = re.compile(r"\\(label|tag\*?)\s*\{((?:[^{}]|\{[^{}]*+\})*+)\}|\\(?:nonumber|notag)\b|\\tag\s*(\d)")
+_SIGNS = {
+    "infty": "∞",
+    "times": "×",
+    "to": "→",
+    "le": "≤",
+    "ge": "≥",
+    "partial": "∂",
+    "nabla": "∇",
+    "ell": "ℓ",
+}
+
+
+class Definition(NamedTuple):
+    name: str
+    tex: str
+    end: int
+
+
+def define(name: str, body: str, count: int | None = None, default: str | None = None) -> str:
+    """A `\\def`, which unlike KaTeX's `\\newcommand` may replace a command and take an optional argument."""
+    if count is None:
+        count = max(map(int, re.findall(r"(?<![\\#])#([1-9])(?![0-9A-Fa-f]{2})", body)), default=0)
+    parameters = "".join(f"#{index + 1}" for index in range(count))
+    if default is None:
+        return rf"\def{name}{parameters}{{{body}}}"
+    return rf"\def{name}{{\@ifnextchar[{{{name}@}}{{{name}@[{default}]}}}}\def{name}@[#1]{parameters[2:]}{{{body}}}"
+
+
+def read_definition(text: str, start: int) -> Definition | None:
+    """The `\\newcommand` or its like that starts here, if it is whole."""
+    definer = DEFINER.match(text, start)
+    if not definer or not (head := _HEAD.match(text, definer.end())):
+        return None
+    depth = 0
+    for brace in _BRACE.finditer(text, head.end(), head.end() + MAX_DEFINITION):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if depth == 0:
+            body = text[head.end() + 1 : brace.start()]
+            if definer[1] == "DeclareMathOperator":
+                body = rf"\operatorname{definer[2]}{{{body}}}"
+            count = int(head[2] or 0) or len(head[4] or "") // 2
+            return Definition(head[1], define(head[1], body, count, head[3]), brace.end())
+    return None
+
+
+def without_definitions(tex: str) -> tuple[str, dict[str, str]]:
+    """A formula less its comments and definitions, with its lines where they were; and the definitions."""
+    # On the last line a % would swallow the closing delimiter in LaTeX, so there it can only mean per cent.
+    tex = _COMMENT.sub(lambda found: found[1] or (r"\%" if found[2] else ""), tex) if "%" in tex else tex
+    kept, defined, place, searched = [], {}, 0, 0
+    while found := DEFINER.search(tex, searched):
+        searched = found.end()
+        if definition := read_definition(tex, found.start()):
+            kept += [tex[place : found.start()], "\n" * tex.count("\n", found.start(), definition.end)]
+            defined[definition.name] = definition.tex
+            place = searched = definition.end
+    return "".join(kept) + tex[place:], defined
+
+
+def preamble(tex: str, macros: Mapping[str, str]) -> str:
+    """The definitions that a formula needs, so that changing a macro resets only the formulas that use it."""
+    needed: dict[str, str] = {}
+    waiting = [tex]
+    while waiting:
+        for name in COMMAND.findall(waiting.pop()):
+            if name in macros and name not in needed:
+                needed[name] = macros[name]
+                waiting.append(macros[name])
+    return "".join(needed.values())
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row of a display. `tag` is the author's own, and `counted` asks for the next number."""
+
+    tex: str
+    ending: str
+    labels: tuple[str, ...]
+    tag: str
+    counted: bool
+
+
+@dataclass(frozen=True)
+class Display:
+    """A displayed formula as rows that can each take a number. `opening` is blank unless there are several."""
+
+    opening: str
+    rows: tuple[Row, ...]
+    closing: str
+
+
+def nested(tex: str) -> str:
+    """`tex` with environments that must stand alone changed to their forms that may stand anywhere."""
+    if "{eqnarray" in tex:
+        tex = re.sub(r"&([^&\n]{0,16})&", r"&\1 ", tex)
+    return _INNER.sub(lambda found: found[1] + _INNER_FORMS.get(found[2], "aligned") + "}", tex)
+
+
+def _split(body: str) -> Iterator[tuple[str, str]]:
+    depth = start = 0
+    for found in _STRUCTURE.finditer(body):
+        depth += {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}.get(found[0], 0)
+        if depth == 0 and found[0].startswith("\\\\"):
+            yield body[start : found.start()], found[0]
+            start = found.end()
+    yield body[start:], ""
+
+
+def _row(tex: str, ending: str, numbered: bool, label: str = "") -> Row:
+    marks = list(_MARK.finditer(tex))
+    labels = tuple(filter(None, [*(mark[2].strip() for mark in marks if mark[1] == "label"), label]))
+    tag = next((mark[2] or mark[3] for mark in marks if mark[0].startswith(r"\tag")), "") or ""
+    refused = any(mark[0].startswith(r"\no") for mark in marks)
+    counted = not tag and bool(labels or (numbered and not refused and tex.strip()))
+    return Row(_MARK.sub("", tex), ending, labels, tag, counted)
+
+
+def read_display(tex: str, label: str = "") -> Display:
+    """Number rows as LaTeX does. A label anywhere also asks for a number."""
+    outer = _OUTER.match(tex)
+    body, closer, rest = tex.rpartition(rf"\end{{{outer[2]}{outer[3]}}}") if outer else ("", "", "")
+    if not outer or not closer or closer in body or _MARK.sub("", rest).strip():
+        return Display("", (_row(nested(tex), "", False, label),), "")
+    lead, name, numbered, body = outer[1], outer[2], not outer[3], body[outer.end() :] + rest
+    if name in ("equation", "displaymath"):
+        return Display("", (_row(lead + nested(body), "", numbered and name == "equation", label),), "")
+    rows = list(_split(re.sub(r"&([^&\n]{0,16})&", r"&\1 ", body) if name == "eqnarray" else body))
+    if len(rows) > 1 and not rows[-1][0].strip():
+        rows[-2:] = [(rows[-2][0], "")]
+    if name == "multline" or len(rows) == 1 or label:
+        return Display("", (_row(nested(tex), "", numbered, label),), "")
+    name = name if name in ("gather", "alignat") else "align"
+    read = tuple(_row(nested(row), ending, numbered) for row, ending in rows)
+    return Display(rf"{lead}\begin{{{name}*}}", read, rf"\end{{{name}*}}")
+
+
+def roughly(tex: str) -> str:
+    """A short formula as plain text, for titles, which are needed before anything is typeset."""
+
+    def sign(found: re.Match[str]) -> str:
+        name = found[0][1:]
+        try:
+            case = "CAPITAL" if name[0].isupper() else "SMALL"
+            letter = name.removeprefix("var").upper().replace("LAMBDA", "LAMDA")
+            return unicodedata.lookup(f"GREEK {case} LETTER {letter}")
+        except KeyError:
+            styling = re.fullmatch(r"math.*|text.*|bold.*|bm|operatorname|left|right|[,;!]", name)
+            return _SIGNS.get(name, "" if styling else name)
+
+    return re.sub(r"[{}]", "", COMMAND.sub(sign, tex)).strip()

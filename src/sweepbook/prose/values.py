@@ -1,0 +1,81 @@
+"""`{{ name:format @ state }}`: which value is meant, and its HTML."""
+
+from __future__ import annotations
+
+import re
+from html import escape
+from typing import TYPE_CHECKING, NamedTuple
+
+from sweepbook.errors import BookError, suggest
+from sweepbook.model.grid import Grid, State
+from sweepbook.prose.live import Scope
+from sweepbook.prose.markup import element
+
+if TYPE_CHECKING:
+    from sweepbook.prose.writer import Writer
+    from sweepbook.sweep.column import Column
+
+_QUOTE = re.compile(r"(?:([\w-]++)\.)?([\w-]++(?: [\w-]++)*+)\s*+(?::([^@]*+))?(?:@(.*))?", re.DOTALL)
+
+
+class Quote(NamedTuple):
+    """A value as prose asks for it. The scope's state is the one to show."""
+
+    scope: Scope
+    name: str
+    text: Column[str]
+    is_tex: bool
+
+    @property
+    def now(self) -> str:
+        return self.text.at(self.scope.state)
+
+
+def read_state(grid: Grid, text: str) -> State:
+    """The state that `t=0.1, mode=2` or `default` names."""
+    return grid.default if text.strip() == "default" else grid.parse(text)
+
+
+def is_quote(writer: Writer, text: str, scope: Scope | None) -> bool:
+    """Outside an illustration, braces are only text unless they name a state or an illustration."""
+    found = _QUOTE.fullmatch(text.strip())
+    named = found and (found[1] in writer.book.sweeps or re.match(r"\s*(default\b|\w+\s*=)", found[4] or ""))
+    return bool(scope or named)
+
+
+def read_quote(writer: Writer, text: str, scope: Scope | None, bare: bool) -> Quote:
+    found = _QUOTE.fullmatch(text.strip())
+    if not found:
+        raise BookError(
+            f"'{text.strip()[:60]}' does not name a value. Write name, name:.2f or name @ t=0.1, and do any "
+            "arithmetic in the model. To show braces as typed, put them in backticks."
+        )
+    id, name, spec, state = found[1], found[2], (found[3] or "").strip(), found[4]
+    sweeps = writer.book.sweeps
+    if id and id not in sweeps:
+        raise BookError(f"No page places an illustration '{id}'. {suggest(id, sweeps)}")
+    if id and not (scope and scope.sweep.id == id):
+        if state is None:
+            raise BookError(f"Outside its illustration a value needs a state, as in '{id}.{name} @ default'.")
+        scope = Scope(sweeps[id], sweeps[id].grid.default)
+    if not scope:
+        example = f"{next(iter(sweeps), 'cooling')}.{name} @ {(state or 'default').strip()}"
+        raise BookError(f"Outside an illustration a value needs an id and a state, as in '{example}'.")
+    if state is not None:
+        scope = scope.fixed(read_state(scope.sweep.grid, state))
+    return quote_of(writer, scope, name, spec, bare)
+
+
+def quote_of(writer: Writer, scope: Scope, name: str, spec: str = "", bare: bool = False) -> Quote:
+    key = scope.sweep.id, name, spec, bare
+    if key not in writer.book.texts:
+        writer.book.texts[key] = scope.sweep.text(name, spec, bare=bare), scope.sweep.is_tex(name)
+    return Quote(scope, name, *writer.book.texts[key])
+
+
+def value_html(quote: Quote) -> str:
+    """A value that is no formula."""
+    attributes = {"class": "value"} if quote.scope.shown is None else {"data-value": quote.name}
+    if quote.scope.slots:
+        attributes["data-slot"] = str(quote.scope.slots.place(quote.text))
+    return element("span", attributes, escape(quote.now, quote=False))
