@@ -1,11 +1,13 @@
 """BibTeX files, read by pybtex when a page first cites something."""
 
+import codecs
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,10 @@ from sweepbook.errors import BookError, Where
 from sweepbook.prose.manuscript import read_text
 from sweepbook.prose.tex import roughly
 
+_SHOWN = (
+    *("title", "journal", "journaltitle", "booktitle", "volume", "number", "pages"),
+    *("publisher", "school", "institution", "howpublished", "note"),
+)
 _MONTH = re.compile(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b")
 _FORMULA = re.compile(r"((?<!\\)\$[^$]+\$)")
 _STYLE = re.compile(
@@ -23,13 +29,11 @@ _SIGN = re.compile(r"\\([{}$&%#_])|[{}]")
 
 def decoded(latex: str) -> str:
     """A field as Unicode text, with any formula left between its dollar signs."""
-    import latexcodec  # noqa: F401  (registers the codec)
+    import_module("latexcodec")  # Registers the codec.
 
     def text(part: str) -> str:
-        from codecs import decode
-
         plain = _STYLE.sub("", part).replace("\\%", "\0").replace("%", "\0")
-        plain = str(decode(plain, "ulatex")).replace("\0", "%")  # type: ignore[call-overload]
+        plain = str(codecs.decode(plain, "ulatex")).replace("\0", "%")  # type: ignore[call-overload]
         plain = re.sub(r"\\(La)?TeX\b", r"\1TeX", plain)
         return (
             part[: len(part) - len(part.lstrip())]
@@ -84,11 +88,15 @@ def _work(entry: Any, entries: Mapping[str, Any]) -> Work:
     is_arxiv = "arxiv" in (given.get("archiveprefix", "") + given.get("eprinttype", "")).lower()
     link = f"https://doi.org/{doi}" if doi else given.get("url", "")
     link = link or (f"https://arxiv.org/abs/{given['eprint']}" if is_arxiv and "eprint" in given else "")
-    shown = "title journal journaltitle booktitle edition volume number pages publisher school institution howpublished note"
-    fields = {key: decoded(given[key]) for key in shown.split() if given.get(key)}
+    fields = {key: decoded(given[key]) for key in _SHOWN if given.get(key)}
     year = decoded(given.get("year", "")) or given.get("date", "")[:4]
     link = re.sub(r"\\([_&%#~])|[{}]", r"\1", link)
     return Work(entry.key, tuple(authors[: len(authors) - more]), more, year, fields, link)
+
+
+def _last_line_of(key: str, text: str) -> int | None:
+    starts = [found.start() for found in re.finditer(rf"(?i)[{{(]\s*{re.escape(key)}\s*,", text)]
+    return text.count("\n", 0, starts[-1]) + 1 if starts else None
 
 
 def _entries(root: Path, files: Iterable[str]) -> Any:
@@ -111,10 +119,7 @@ def _entries(root: Path, files: Iterable[str]) -> Any:
                 isinstance(problem, bibtex.UndefinedMacro) and _MONTH.match(reason)
             ):
                 continue
-            repeated = re.search(rf"[{{(]\s*{re.escape(reason.rpartition(' ')[2])}\s*,", text)
-            line = getattr(problem, "lineno", None) or (
-                text.count("\n", 0, repeated.start()) + 1 if repeated else None
-            )
+            line = getattr(problem, "lineno", None) or _last_line_of(reason.rpartition(" ")[2], text)
             said = re.sub(r" in line \d+", "", str(problem))
             raise BookError(f"This is not valid BibTeX: {said}. Mend or remove the entry.", Where(file, line))
     return parser.data.entries

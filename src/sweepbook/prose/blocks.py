@@ -82,7 +82,7 @@ class Catalogue:
 
     @cached_property
     def _read(self) -> dict[str, set[str]]:
-        """The options read for each block, and under "" those read by templates that any block may include."""
+        """The options read for each block; under "", those in templates that any block may include."""
         assert self.env.loader
         read: dict[str, set[str]] = {}
         for template in self._templates:
@@ -96,6 +96,10 @@ class Catalogue:
                     option
                 )
         return read
+
+    def owner(self, option: str, name: str) -> str:
+        """Whose option the template of this block reads: its own, its illustration's, or nobody's."""
+        return next((each for each in (name, "illustration") if option in self._read.get(each, ())), "")
 
     def check(self, writer: Writer, node: Node) -> None:
         valid = list(_OPTIONS.get(node.name, ()))

@@ -169,7 +169,7 @@ def _display(writer: Writer, node: Node, tex: str, scope: Scope | None) -> str:
         for row, number in zip(display.rows, numbers, strict=True)
     )
     formula = _read(writer, display.opening + "".join(rows) + display.closing, node.line, scope)
-    cells = tuple(f"({references.plain_number(number)})" if number else "" for number in numbers)
+    cells = tuple(f"({references.plain_number(number)})" for number in numbers if number)
     html = _html(writer, formula._replace(display=True, numbers=cells if several else ()))
     number = references.number_html(writer, numbers[0], node.line) if numbers[0] and not several else ""
     id = writer.book.survey.ids.get(node, "")

@@ -173,9 +173,7 @@ def _options(writer: Writer, node: Node) -> tuple[list[str], int | None]:
         return [], None
     with writer.at(node.line_of("answer" if answer else "options")):
         if len(set(options)) < max(len(options), 2) or not answer:
-            raise BookError(
-                "Give two or more different options and the answer: 'options: Yes | No', 'answer: No'."
-            )
+            raise BookError("Give two or more options and the answer: 'options: Yes | No', 'answer: No'.")
         for spelled in (options, [option.casefold() for option in options]):
             for key in (answer, answer.casefold()):
                 if key in spelled:

@@ -30,7 +30,6 @@ _STAND_INS = {
     "qedhere": r"\quad\square",
     "hfill": r"\quad",
     "strut": r"\mathstrut",
-    "dddots": r"\ddots",
     "*": "*",
 }
 _IGNORED = ("label", "require", "vspace")
@@ -38,7 +37,8 @@ _IGNORED = ("label", "require", "vspace")
 # The result goes through JSON because the engine cannot hand back a string that it holds in pieces.
 _TYPESET = """(job) => {
   const [tex, preamble, displayMode, output] = JSON.parse(job);
-  const options = {macros: {}, strict: false, maxExpand: 10000, trust: (use) => /^\\\\(html|href|url)/.test(use.command)};
+  const trust = (use) => use.command.startsWith("html", 1) || /^http/.test(use.protocol);
+  const options = {macros: {}, strict: false, maxExpand: 10000, trust};
   try {
     if (preamble) katex.__parse(preamble, {...options, globalGroup: true});
     return JSON.stringify({html: katex.renderToString(tex, {...options, displayMode, output})});
@@ -99,7 +99,8 @@ def _explained(result: dict[str, Any], tex: str, macros: Mapping[str, str], wher
         built_in = re.findall(r'"\\(\\[A-Za-z]+)"', SCRIPT.read_text(encoding="utf-8"))
         names = sorted({*built_in, *macros, r"\val", r"\eqref"})
         close = suggest(unknown[1], names)
-        hint = f" {close if close.startswith('Did') else ''} Your own commands need a \\newcommand or the 'macros' setting."
+        hint = f" {close}" if close.startswith("Did") else ""
+        hint += " Your own commands need a \\newcommand or the 'macros' setting."
         if not tex.startswith(unknown[1], position):
             position = max(tex.find(unknown[1]), 0)
     lines = tex.split("\n")

@@ -115,7 +115,7 @@ def _in_order(root: Path, urls: dict[str, str], nav: list[str]) -> list[str]:
         path = path if path in named else path.removeprefix(f"{CONTENT}/")
         if path not in named:
             raise BookError(
-                f"'nav' lists '{entry}', which is no page or folder of pages in {CONTENT}/. {suggest(path, urls)}",
+                f"'nav' lists '{entry}', which is no page or folder in {CONTENT}/. {suggest(path, urls)}",
                 place_of(root, "nav") if (root / "pyproject.toml").is_file() else None,
             )
         order += named[path]
@@ -150,7 +150,9 @@ def _read_page(root: Path, source: str, url: str, book_title: str) -> Page | Non
     is_untitled = not given.children and not tops
     if is_untitled:
         path = root / file
-        name = (root if url == "index.html" else path.parent).name if path.stem.lower() in HOMES else path.stem
+        name = (
+            (root if url == "index.html" else path.parent).name if path.stem.lower() in HOMES else path.stem
+        )
         name = re.sub(r"^\d+[-_. ]+(?=\D)|[-_]", " ", name).strip()
         name = (url == "index.html" and book_title) or name[:1].upper() + name[1:]
         given.children.append(Node("text", 1, text=name))

@@ -55,12 +55,13 @@ def element(name: str, attributes: Mapping[str, str], content: str = "") -> str:
 
 def plain_text(html: str) -> str:
     """What some HTML says, on one line."""
-    html = MATH.sub(lambda found: escape(as_text(found[0])), html)
-    pieces = (
-        piece["text"] or (" " if piece["tag"] in ("p", "br", "li", "div") else "")
-        for piece in PIECE.finditer(html)
-    )
-    return re.sub(r"[ \t\n]+", " ", unescape("".join(pieces))).strip()
+    words, drawn = [], 0
+    for piece in PIECE.finditer(MATH.sub(lambda found: escape(as_text(found[0])), html)):
+        if piece["tag"] == "span" and (drawn or 'class="katex-html"' in piece[0]):
+            drawn += -1 if piece["closing"] else 1
+        elif not drawn:
+            words.append(piece["text"] or " " * (piece["tag"] in ("p", "br", "li", "div")))
+    return re.sub(r"[ \t\n]+", " ", unescape("".join(words))).strip()
 
 
 def ids_in(html: str) -> list[str]:

@@ -126,7 +126,7 @@ def render_book(
     link: Link | None = None,
     extra_files: Iterable[str] = (),
 ) -> tuple[Rendered, ...]:
-    """Write every page. `link(from_url, to_url, fragment)` gives the address of a page, image or other file."""
+    """Write every page. `link(from_url, to_url, fragment)` gives the address of any page or file."""
     survey = Survey(manuscript.pages, {target: sweep.id for target, sweep in sweeps.items()})
     book = Shared(
         env=env,

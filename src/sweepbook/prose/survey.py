@@ -1,4 +1,4 @@
-"""A first pass over the whole book, which gives out ids and numbers so that any page can refer to any other."""
+"""A first pass over the book, which gives out ids and numbers so that any page can refer to any other."""
 
 import re
 import unicodedata
@@ -87,7 +87,7 @@ class Survey:
             self.warnings[url].append(BookError(message, Where(self._page.source, node.line)))
 
     def _read(self, nodes: list[Node], ids: Mapping[str, str]) -> None:
-        # Illustrations choose first, since links to their states depend on their ids; made-up ids choose last.
+        # Illustrations choose first, since links to their states need their ids. Made-up ids come last.
         for node in nodes:
             if node.is_block("illustration"):
                 self._claim(node, ids[node.text], 2)

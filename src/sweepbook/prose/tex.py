@@ -46,7 +46,8 @@ def define(name: str, body: str, count: int | None = None, default: str | None =
     parameters = "".join(f"#{index + 1}" for index in range(count))
     if default is None:
         return rf"\def{name}{parameters}{{{body}}}"
-    return rf"\def{name}{{\@ifnextchar[{{{name}@}}{{{name}@[{default}]}}}}\def{name}@[#1]{parameters[2:]}{{{body}}}"
+    chooser = rf"\def{name}{{\@ifnextchar[{{{name}@}}{{{name}@[{default}]}}}}"
+    return chooser + rf"\def{name}@[#1]{parameters[2:]}{{{body}}}"
 
 
 def read_definition(text: str, start: int) -> Definition | None:
@@ -105,7 +106,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Display:
-    """A displayed formula as rows that can each take a number. `opening` is blank unless there are several."""
+    """A display as rows that can each take a number. `opening` is blank unless there are several."""
 
     opening: str
     rows: tuple[Row, ...]
@@ -113,7 +114,7 @@ class Display:
 
 
 def nested(tex: str) -> str:
-    """`tex` with environments that must stand alone changed to their forms that may stand anywhere."""
+    """`tex`, with each environment that must stand alone changed to one that may stand anywhere."""
     if "{eqnarray" in tex:
         tex = re.sub(r"&([^&\n]{0,16})&", r"&\1 ", tex)
     return _INNER.sub(lambda found: found[1] + _INNER_FORMS.get(found[2], "aligned") + "}", tex)
@@ -140,9 +141,14 @@ def _row(tex: str, ending: str, numbered: bool, label: str = "") -> Row:
 
 def read_display(tex: str, label: str = "") -> Display:
     """Number rows as LaTeX does. A label anywhere also asks for a number."""
+    # Authors add backslashes to a row's end for processors that read Markdown inside formulas.
+    tex = re.sub(r"(?<!\\)\\{3,}+(?=\s)", r"\\\\", tex)
     outer = _OUTER.match(tex)
     body, closer, rest = tex.rpartition(rf"\end{{{outer[2]}{outer[3]}}}") if outer else ("", "", "")
     if not outer or not closer or closer in body or _MARK.sub("", rest).strip():
+        rows = list(_split(tex))
+        if any(row.strip() for row, _ in rows[1:]):
+            tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
         return Display("", (_row(nested(tex), "", False, label),), "")
     lead, name, numbered, body = outer[1], outer[2], not outer[3], body[outer.end() :] + rest
     if name in ("equation", "displaymath"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from jinja2 import UndefinedError
 from markupsafe import Markup
 
 from sweepbook.errors import BookError, Where
@@ -59,7 +60,7 @@ class Rendered:
 
 @dataclass(eq=False)
 class Shared:
-    """What all the pages of one rendering have in common. `sweeps` is by id, and `targets` by `heat:cooling`."""
+    """What all pages of one rendering share. `sweeps` is by id, and `targets` by `heat:cooling`."""
 
     env: Environment
     typesetter: Typesetter
@@ -182,4 +183,15 @@ class Writer:
             context["title"] = Markup() if node.name in ("case", "readouts") else inline(node.text)
         if "body" not in context:
             context["body"] = "" if node.name == "case" else self.html(node.children, scope)
-        return self.fill(node.name, scope, argument=node.text, options=node.attrs, inline=inline, **context)
+        try:
+            return self.fill(
+                node.name, scope, argument=node.text, options=node.attrs, inline=inline, **context
+            )
+        except UndefinedError as error:
+            missing = re.fullmatch(r"'dict object' has no attribute '(.*)'", str(error))
+            owner = missing and self.book.catalogue.owner(missing[1], node.name)
+            if not missing or not owner:
+                raise
+            where = scope.placed.where if owner == "illustration" and scope and scope.placed else None
+            message = f"The block '{owner}' needs the option '{missing[1]}', which its template reads."
+            raise BookError(message, where) from None

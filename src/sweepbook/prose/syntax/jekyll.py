@@ -2,7 +2,18 @@
 
 import re
 
-_CODE = r"(?P<code>^[ \t>]*+(?P<fence>```++|~~~++)[^`\n]*+\n(?s:.*?)(?:^[ \t>]*+(?P=fence)|\Z)|``[^`\n]*+``|`[^`\n]*+`)"
+_CODE = (
+    r"(?P<code>^[ \t>]*+(?P<fence>```++|~~~++)[^`\n]*+\n(?s:.*?)(?:^[ \t>]*+(?P=fence)|\Z)"
+    r"|``[^`\n]*+``|`[^`\n]*+`)"
+)
+# Each tag that has a closer: the closer, and what stands for the two.
+_PAIRS = {
+    "raw": ("endraw", "", ""),
+    "comment": ("endcomment", "<!--", "-->"),
+    "highlight": ("endhighlight", "````", "````"),
+    "math": ("endmath", "$$", "$$"),
+    "m": ("em", r"\(", r"\)"),
+}
 _TAG = re.compile(
     _CODE + r"|\{%-?\s*+(?P<tag>\w++)(?P<argument>[^%{}\n]*+)%\}"
     r"|(?:(?<=\]\()|(?<=\]: )|(?<==[\"']))(?P<base>(?:\{\{\s*+site\.(?:baseurl|url|github\.url)\s*+\}\})++)"
@@ -12,10 +23,13 @@ _TAG = re.compile(
 
 
 def without_liquid(text: str, has_front_matter: bool) -> str:
-    """Links, code listings, citations and comments as Markdown. Any other tag stays as typed."""
+    """Links, listings, formulas, citations and comments as Markdown. Any other tag stays as typed."""
     if "{%" not in text and "{{" not in text:
         return text
-    closed = {name for name in ("raw", "comment", "highlight") if re.search(rf"\{{%-?\s*end{name}\b", text)}
+    present = set(re.findall(r"\{%-?\s*+(\w+)", text))
+    forms = {}
+    for name, (closer, opening, closing) in _PAIRS.items():
+        forms |= {name: opening, closer: closing} if {name, closer} <= present else {}
     raw = False
 
     def plain(found: re.Match[str]) -> str:
@@ -24,16 +38,15 @@ def without_liquid(text: str, has_front_matter: bool) -> str:
         alone = (
             text[found.start() - 1 : found.start()] in "\n" and text[found.end() : found.end() + 1] in "\n"
         )
-        if tag in ("raw", "endraw") and "raw" in closed and (alone or has_front_matter):
+        if tag in ("raw", "endraw") and tag in forms and (alone or has_front_matter):
             raw = tag == "raw"
             return ""
         if found["code"] or raw:
             return found[0]
         if not tag:
             return "" if found["base"] else "/" + found["path"].lstrip("/")
-        if tag.removeprefix("end") in closed - {"raw"}:
-            forms = {"comment": "<!--", "endcomment": "-->", "endhighlight": "````"}
-            return forms.get(tag, "````" + "".join(words[:1]))
+        if tag in forms and "raw" not in tag:
+            return forms[tag] + (words[0] if tag == "highlight" and words else "")
         if tag == "link" and words:
             return "/" + words[0].lstrip("/")
         if tag == "cite" and words:

@@ -1,6 +1,7 @@
 """Finding formulas, so that Markdown never reads their insides and money stays money."""
 
 import re
+from html import unescape
 
 from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline
@@ -27,6 +28,7 @@ _BRACKETED_WORDS = re.compile(r"[\d\s,–-]*+|(?=.*[^\W\d_]{3})[^\\^_=+<>{}|/]*+
 _UNDERLINE = re.compile(r"(?:=+|-+)\s*")
 _NEVER_IN_MATHS = re.compile(r"///|```|~~~|#{1,6} ")
 _TEX_SIGN = re.compile(r"[\\^_=]")
+_ENTITY = re.compile(r"&(?:lt|gt|amp);")
 _PIPE = "\x00"  # The parser has replaced every real one.
 
 
@@ -41,8 +43,10 @@ def _is_maths(found: re.Match[str]) -> bool:
     if text[end : end + 1].isdigit():
         return "\\" in tex and not tex[0].isdigit() and not tex[-1].isspace()
     after_amount = text[max(start - 2, 0) : start].rstrip()[-1:].isdigit()
+    if tex[0] in ",.;" and not is_tex and re.search(r"\d ?$", tex):
+        return False
     if tex[0].isspace() or tex[-1].isspace():
-        if tex[0].isdigit() or (after_amount and tex[0].isspace()):
+        if tex[0].isdigit() or (after_amount and tex[0] in " ,.;"):
             return "\\" in tex and not text[end : end + 1].isalpha()
         return is_tex or not (re.search(r"[^\W\d]{2}|\|", tex) or re.match(r" \d", text[end : end + 2]))
     if tex[0].isdigit() and tex[-1] in "[-–/*\"'“":
@@ -76,6 +80,9 @@ def _delimited(state: StateInline, opener: re.Match[str]) -> tuple[str, str, int
     tex = source[opener.end() : close]
     lead = source[max(start - 40, 0) : start].rstrip(" \t")
     alone = lead[-1:] in ("", "\n") and bool(_LINE_END.match(source, end))
+    if opener[0].startswith("\\\\"):
+        # Whoever doubles the delimiter's backslash has escaped the formula for Markdown too.
+        tex = re.sub(r"\\([_*]|\\(?=[\\{}|,;!]))", r"\1", tex)
     if opener[0].endswith("("):
         return "inline", tex, end
     if opener[0].endswith("["):
@@ -100,7 +107,7 @@ def formula(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("maths", read[0], 0)
-        token.content, token.meta["at"] = read[1], start
+        token.content, token.meta["at"] = _ENTITY.sub(lambda found: unescape(found[0]), read[1]), start
     state.pos = read[2]
     return True
 

@@ -86,7 +86,7 @@ class Source:
             if token.type == "closer":
                 if top not in slashed:
                     raise BookError(
-                        "This '///' closes no block. Remove it, or put it level with the line that opens its block.",
+                        "This '///' closes no block. Remove it, or put it level with its opener.",
                         Where(self.file, line),
                     )
                 stack.pop()
