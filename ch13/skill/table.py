@@ -202,3 +202,26 @@ def _spacing(axis: Array, name: str, file: str) -> list[str]:
 
 def place(names: Sequence[str], values: Array | Sequence[float]) -> str:
     return ", ".join(f"{name} = {value:.8g}" for name, value in zip(names, values, strict=False))
+
+
+def read_matrix(path: Path) -> Table:
+    """A table with one coordinate down its first column and another along its header, as rows of three."""
+    lines = read_text(path, MAX_MEGABYTES).split("\n")
+    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(' \t,;|"')[:1] not in ("", "#")]
+    last = numbered[-1][1].strip() if numbered else ""
+    separator = next((s for s in _SEPARATORS if s in last), ",")
+    width = len(_cells(last, separator))
+    tops = (i for i, (_, line) in enumerate(numbered) if sum(map(bool, _cells(line, separator))) >= width - 1)
+    numbered = numbered[next(tops, 0) :]
+    if width < 3 or len(numbered) < 3:
+        raise BadInput(
+            f"{path.name} needs one coordinate along its first row and the other down its first column."
+        )
+    numbers, rows = [n for n, _ in numbered], [line for _, line in numbered]
+    rows[0] = separator.join(["0", *(f'"{cell}"' for cell in _cells(rows[0], separator)[1 - width :])])
+    header = [f"column {i + 1}" for i in range(width)]
+    cells = _cell_by_cell(rows, numbers, separator, header, list(range(width)), path.name)
+    triples = np.stack(np.broadcast_arrays(cells[1:, :1], cells[:1, 1:], cells[1:, 1:]), axis=-1).reshape(
+        -1, 3
+    )
+    return Table(path.name, triples, np.repeat(numbers[1:], width - 1), ["", "", ""])

@@ -1,0 +1,255 @@
+"""The discover command, from the problem file to the report."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ch13.maths import Array, sparse
+from ch13.maths.residuals import mean_square, rms
+from ch13.skill import BadInput
+from ch13.skill.discover import motion, trajectory
+from ch13.skill.discover.library import Library, dependence, read_library
+from ch13.skill.discover.trajectory import METHODS, Run
+from ch13.skill.discover.validation import validate
+from ch13.skill.problem import Problem
+from ch13.skill.report import Report, Sheet, percent
+
+MAX_CELLS, MAX_STATES = 100_000_000, 30
+LAYOUT = {
+    "trajectory": "file time states columns provenance",
+    "derivatives": "method columns window provenance",
+    "library": "terms degree scaling",
+    "objective": "method threshold penalty refine refine_scale",
+    "validation": "holdout file tolerance",
+}
+_SETTINGS = {"stlsq": "threshold", "lasso": "penalty"}
+
+
+def answer(path: Path) -> Report:
+    problem = Problem(path, LAYOUT)
+    states, time = _gather(problem)
+    report = Report(f"A law from a trajectory: {path.name}")
+    library = read_library(problem, states, time)
+    fitted, held = trajectory.read_runs(problem, states, time, report)
+    if len(fitted.t) * len(library.terms) > MAX_CELLS:
+        raise BadInput(f"Rows × terms is past the limit of {MAX_CELLS:,}. Use fewer of either.")
+    theta = library.columns(fitted.t, fitted.x)
+    xi = _fit(problem, library, theta, fitted, report)
+    start = fitted.x[0]
+    report.data["refined"] = False
+    if problem.flag("objective.refine") and xi.any():
+        xi, start = _refine(problem, library, xi, fitted, report)
+
+    law = _named(library, xi)
+    report.data = {"coefficients": law, "independent_evidence": held is not None} | report.data
+    report.sheets.append(
+        Sheet("The law", [["Rate", "Equals"], *([f"{s}'", _written(law[s])] for s in states)])
+    )
+    _derivative_residuals(library, xi, theta, fitted, held, report)
+    validate(
+        library, xi, start, fitted, held, problem.number("validation.tolerance", 0, 1, default=0.1), report
+    )
+    _collinearity(library, theta, fitted, report)
+    _caveats(problem, law, fitted, held, report)
+    return report
+
+
+def _gather(problem: Problem) -> tuple[list[str], str]:
+    problem.require("Which file holds the trajectory?", "trajectory.file")
+    problem.require("Which column is time?", "trajectory.time")
+    problem.require("Which columns are the states?", "trajectory.states")
+    problem.require(
+        "Where did the trajectory come from: measured or simulated, and how?", "trajectory.provenance"
+    )
+    problem.require(
+        'Where do the derivatives come from: method "finite-difference" or "smoothed", or columns of the file?',
+        "derivatives.method",
+        "derivatives.columns",
+    )
+    problem.require(
+        "Which terms may the law use: a list, or every product up to a degree?",
+        "library.terms",
+        "library.degree",
+    )
+    problem.require('Are the columns scaled before the fit: "rms" or "none"?', "library.scaling")
+    problem.require(
+        'Which sparse objective: "stlsq" with a threshold, or "lasso" with a penalty?', "objective.method"
+    )
+    if method := problem.choice("objective.method", _SETTINGS):
+        problem.table("objective", ("method", _SETTINGS[method], "refine", "refine_scale"))
+        problem.require(f"What is the {_SETTINGS[method]}?", f"objective.{_SETTINGS[method]}")
+    problem.require(
+        "Which data are kept from the fit: a last share (0 for none), or a file with another run?",
+        "validation.holdout",
+        "validation.file",
+    )
+    states, time = problem.texts("trajectory.states"), problem.text("trajectory.time")
+    if len(states) > MAX_STATES:
+        raise BadInput(f"trajectory.states has more than the limit of {MAX_STATES}.")
+    if odd := next((s for s in states if not s.isidentifier()), ""):
+        raise BadInput(
+            f'The state “{odd}” cannot stand in a formula. Give it a short name, such as x, and add columns = {{ x = "{odd}" }}.'
+        )
+    if states and isinstance(problem.get("library.terms"), dict):
+        problem.table("library.terms", states)
+        for state in states:
+            problem.require(f"Which terms may the law for {state} use?", f"library.terms.{state}")
+    problem.ask()
+    return states, time
+
+
+def _fit(problem: Problem, library: Library, theta: Array, run: Run, report: Report) -> Array:
+    method, scaled = (
+        problem.choice("objective.method", _SETTINGS),
+        problem.choice("library.scaling", ("rms", "none")) == "rms",
+    )
+    setting = problem.number(f"objective.{_SETTINGS[method]}", 0)
+    scales = sparse.column_scales(theta) if scaled else np.ones(theta.shape[1])
+    beta = np.zeros((theta.shape[1], len(library.allowed)))
+    for terms in dict.fromkeys(map(tuple, library.allowed)):
+        states = [i for i, allowed in enumerate(library.allowed) if tuple(allowed) == terms]
+        try:
+            beta[np.ix_(terms, states)] = getattr(sparse, method)(
+                theta[:, terms] / scales[list(terms)], run.rates[:, states], setting
+            )
+        except ArithmeticError:
+            raise BadInput(
+                "The lasso did not converge, as the library is collinear. Remove terms, or raise the penalty."
+            ) from None
+    objective = (
+        f"minimise ‖Y − Bβ‖²/2M + {setting:g}‖β‖₁ over the M samples. This shrinks true terms as well as false ones"
+        if method == "lasso"
+        else f"solve Y ≈ Bβ by least squares, drop each |β| < {setting:g}, and repeat until none drops"
+    )
+    derivatives = {
+        "": f"the columns {', '.join(problem.texts('derivatives.columns'))}",
+        "finite-difference": "second-order finite differences, which magnify noise and flatten fast changes",
+        "smoothed": f"cubics fitted to {trajectory.window(problem)} samples at a time; the states are left as given",
+    }[problem.choice("derivatives.method", METHODS)]
+    origin = f" ({problem.text('derivatives.provenance')})" * problem.has("derivatives.provenance")
+    report.assumptions[:0] = [
+        f"The trajectory is {problem.text('trajectory.file')}: {problem.text('trajectory.provenance').rstrip('.')}. {len(run.t):,} samples were fitted.",
+        f"The derivatives Y come from {derivatives}{origin}.",
+        f"The law is a sum of terms from: {', '.join(library.terms)}.",
+        f"B holds those terms{', each divided by its RMS' if scaled else ', unscaled'}. The objective is to {objective}.",
+    ]
+    return np.asarray(beta / scales[:, None])
+
+
+def _refine(problem: Problem, library: Library, xi: Array, run: Run, report: Report) -> tuple[Array, Array]:
+    # Counts and concentrations err in proportion. A state that comes near zero would swamp a fit in logs.
+    proportional = bool(np.all(run.x.min(axis=0) > 0.01 * np.abs(run.x).max(axis=0)))
+    scale = problem.choice("objective.refine_scale", ("log", "linear"), "log" if proportional else "linear")
+    if scale == "log" and run.x.min() <= 0:
+        raise BadInput('objective.refine_scale = "log" needs states above zero. Use "linear".')
+    found = motion.refine(library, xi, run, scale == "log")
+    if found is None:
+        report.warnings.append(
+            "Refinement found no law that follows the whole trajectory, so the regression's coefficients stand."
+        )
+        return xi, run.x[0]
+    report.data |= {
+        "refined": True,
+        "regression_coefficients": _named(library, xi),
+        "refined_start": found[1],
+    }
+    errors = "in logarithms" if scale == "log" else "each state in units of its spread"
+    report.assumptions.append(
+        f"The kept coefficients and the starting state were then fitted to the trajectory by least squares, {errors}."
+    )
+    return found
+
+
+def _named(library: Library, xi: Array) -> dict[str, dict[str, float]]:
+    return {
+        state: {term: float(c) for term, c in zip(library.terms, column, strict=True) if c}
+        for state, column in zip(library.variables, xi.T, strict=False)
+    }
+
+
+def _written(terms: dict[str, float]) -> str:
+    text = " ".join(
+        f"{'−' if c < 0 else '+'} {abs(c):.5g}" + f" {term}" * (term != "1") for term, c in terms.items()
+    )
+    return text.removeprefix("+ ") or "0"
+
+
+def _derivative_residuals(
+    library: Library, xi: Array, theta: Array, fitted: Run, held: Run | None, report: Report
+) -> None:
+    parts = {"fitted": (fitted, theta)} | (
+        {"held_out": (held, library.columns(held.t, held.x))} if held else {}
+    )
+    found: dict[str, dict[str, dict[str, float]]] = {"fitted": {}}
+    rows: list[list[str | float]] = [["Data", "Rate", "RMS residual", "As a share of the rate"]]
+    for part, (run, columns) in parts.items():
+        for state, rate, gap in zip(
+            library.variables, run.rates.T, (columns @ xi - run.rates).T, strict=False
+        ):
+            share = rms(gap) / max(rms(rate), rms(gap), 1e-300)
+            found.setdefault(part, {})[state] = {
+                "mean_square": mean_square(gap),
+                "rms": rms(gap),
+                "relative": share,
+            }
+            rows.append([part.replace("_", " "), f"{state}'", rms(gap), percent(share)])
+    report.data["derivative_residuals"] = found
+    report.sheets.append(Sheet("Derivative residuals", rows))
+    worst = max(each["relative"] for each in found["fitted"].values())
+    report.supports.append(
+        f"Only that the law matches the fitted derivatives to within {percent(worst)} RMS."
+    )
+
+
+def _collinearity(library: Library, theta: Array, run: Run, report: Report) -> None:
+    size = np.sqrt(np.mean(run.x**2, axis=0))
+    noise = float(np.max(run.scatter / np.where(size > 0, size, 1)))
+    names = list(library.terms)
+    found = [
+        dependence(theta[:: len(theta) // 50_000 + 1, terms], [names[j] for j in terms], noise)
+        for terms in set(map(tuple, library.allowed))
+    ]
+    condition, tied = max(c for c, _ in found), [n for n in names if any(n in terms for _, terms in found)]
+    report.data["library"] = {
+        "terms": names,
+        "condition_number": condition,
+        "collinear": bool(tied),
+        "dependent_terms": tied,
+    }
+    if tied:
+        report.summary += " The library is collinear, so other laws may fit as well."
+        report.warnings.append(
+            f"The library is collinear on this trajectory (condition number {condition:.3g}): a combination of "
+            f"{', '.join(tied)} is all but zero, so the data cannot tell those terms apart."
+        )
+        report.needs_evidence.append(
+            "A run from another starting state, or a smaller library, to separate the collinear terms."
+        )
+
+
+def _caveats(
+    problem: Problem, law: dict[str, dict[str, float]], fitted: Run, held: Run | None, report: Report
+) -> None:
+    if len(report.supports) > 1:
+        report.supports[0] = report.supports[0].replace("Only that the", "The")
+    if empty := [state for state, terms in law.items() if not terms]:
+        report.warnings.append(
+            f"No term survives for {', '.join(empty)}. If it does change, lower the threshold or penalty."
+        )
+    if problem.has("derivatives.columns"):
+        slopes = np.gradient(fitted.x, fitted.t, axis=0, edge_order=2)
+        if any(rms(a - b) > 0.5 * rms(a) for a, b in zip(slopes.T, fitted.rates.T, strict=True)):
+            report.warnings.append(
+                "The derivative columns are far from the states' own slopes. Check their order and units."
+            )
+    if not held:
+        report.needs_evidence.append(
+            "Independent data: hold some out, or give another run as validation.file."
+        )
+    elif not problem.has("validation.file"):
+        report.needs_evidence.append(
+            "The held-out data continue the same run. Another start would test the law in other states."
+        )
+    report.needs_evidence.append(
+        "That these terms are the mechanism: a term outside the library, or a state not measured, cannot be found."
+    )

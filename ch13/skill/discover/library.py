@@ -1,0 +1,126 @@
+"""The candidate terms: their names, their columns, and whether the data can tell them apart."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+import numpy as np
+
+from ch13.maths import Array
+from ch13.maths.sparse import column_scales
+from ch13.skill import BadInput, formula
+from ch13.skill import expression as ex
+from ch13.skill.expression import Node
+from ch13.skill.problem import Problem, nearest
+
+MAX_TERMS = 300
+Scalar = Callable[[Sequence[float]], float]
+
+
+@dataclass(frozen=True)
+class Library:
+    """`variables` are the states and then time. `allowed` lists, for each state, the terms that it may use."""
+
+    variables: list[str]
+    terms: dict[str, Node]
+    allowed: list[list[int]]
+
+    def columns(self, t: Array, x: Array) -> Array:
+        values = dict(zip(self.variables, [*np.ascontiguousarray(x.T), t], strict=True))
+        theta = np.empty((len(t), len(self.terms)), order="F")
+        for j, (name, node) in enumerate(self.terms.items()):
+            theta[:, j] = ex.evaluate(node, values)
+            if not (fine := np.abs(theta[:, j]) < 1e150).all():
+                raise BadInput(
+                    f"The term {name} is undefined or overflows at {self.variables[-1]} = {t[fine.argmin()]:g}. Remove it, or rescale the data."
+                )
+        return theta
+
+    def scalar(self, term: int) -> Scalar:
+        """One term as a function of plain floats, which is what a rollout needs to be fast."""
+
+        def visit(node: Node, parts: list[Scalar]) -> Scalar:
+            first, *rest = parts or [lambda _: node.value]
+            match node.op:
+                case "number":
+                    return first
+                case "name":
+                    return itemgetter(self.variables.index(node.name))
+                case "add":
+                    return lambda v: sum([part(v) for part in parts])
+                case "mul":
+                    return lambda v: math.prod([part(v) for part in parts])
+                case "pow":
+                    return lambda v: math.pow(first(v), rest[0](v))
+                case "where":
+                    return lambda v: rest[0](v) if first(v) > 0 else rest[1](v)
+            function = getattr(math, node.name, ex.FUNCTIONS[node.name][0])
+            return lambda v: float(function(first(v)))
+
+        return ex.fold(list(self.terms.values())[term], visit)
+
+
+def read_library(problem: Problem, states: list[str], time: str) -> Library:
+    variables = [formula.spelling(name) for name in (*states, time)]
+    if problem.has("library.degree"):
+        degree = problem.whole("library.degree", 0, 12)
+        _limit(math.comb(len(states) + degree, degree))
+        products = (
+            p for d in range(degree + 1) for p in itertools.combinations_with_replacement(variables[:-1], d)
+        )
+        lists = [["*".join(p) or "1" for p in products]] * len(states)
+    elif isinstance(problem.get("library.terms"), dict):
+        lists = [problem.texts(f"library.terms.{state}") for state in states]
+    else:
+        lists = [problem.texts("library.terms")] * len(states)
+    terms: dict[str, Node] = {}
+    allowed = []
+    for texts in lists:
+        _limit(len(terms) if len(texts) <= MAX_TERMS else len(texts))
+        named = dict(_term(text, variables) for text in texts)
+        if len(named) < len(texts):
+            raise BadInput("library.terms lists one term twice. Remove the repeat.")
+        terms |= named
+        allowed.append([list(terms).index(name) for name in named])
+    return Library(variables, terms, allowed)
+
+
+def _limit(count: int) -> None:
+    if count > MAX_TERMS:
+        raise BadInput(
+            f"The library has {count:,} terms; the limit is {MAX_TERMS}. Lower the degree, or list the terms."
+        )
+
+
+def _term(text: str, variables: list[str]) -> tuple[str, Node]:
+    """A product of states is named by its factors in order, however it was typed."""
+    node = formula.parse(text, "library.terms", variables)
+    if unknown := ex.names(node) - set(variables):
+        raise BadInput(
+            f"library.terms: {min(unknown)} is not a state or the time. {nearest(min(unknown), variables)}"
+        )
+    powers: Counter[str] = Counter()
+    for factor in node.args if node.op == "mul" else (node,):
+        base, exponent = factor.args if factor.op == "pow" else (factor, ex.ONE)
+        if base.op != "name" or exponent.op != "number" or exponent.value < 1 or exponent.value % 1:
+            return "".join(text.split()).replace("**", "^"), node
+        powers[base.name] += int(exponent.value)
+    return "*".join(v + f"^{powers[v]}" * (powers[v] > 1) for v in variables if powers[v]), node
+
+
+def dependence(theta: Array, names: list[str], noise: float) -> tuple[float, list[str]]:
+    """The condition number of the scaled columns, and the terms of any combination that is all but zero.
+
+    Noise hides an exact dependence, so a combination no larger than the relative `noise` counts as zero too.
+    """
+    scales = column_scales(theta)
+    squares, directions = np.linalg.eigh(theta.T @ theta / len(theta) / np.outer(scales, scales))
+    sizes = np.sqrt(np.maximum(squares, 0))
+    condition = float(sizes[-1] / sizes[0]) if sizes[0] > 3e-8 * sizes[-1] else math.inf
+    null = sizes <= max(1e-3 * sizes[-1], min(2.5 * noise, 0.1))
+    return condition, [
+        name for name, row in zip(names, directions, strict=True) if np.linalg.norm(row[null]) > 0.1
+    ]

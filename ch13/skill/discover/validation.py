@@ -1,0 +1,135 @@
+"""A rollout against data, and what it shows."""
+
+import numpy as np
+
+from ch13.maths import Array
+from ch13.maths.residuals import rms
+from ch13.skill.discover.library import Library
+from ch13.skill.discover.motion import Motion, Unfinished
+from ch13.skill.discover.trajectory import Run
+from ch13.skill.report import Plot, Report, Series, Sheet, percent
+
+_LOST = 0.5
+"""A rollout this many standard deviations from the data has lost it."""
+
+
+def validate(
+    library: Library, xi: Array, start: Array, fitted: Run, held: Run | None, tolerance: float, report: Report
+) -> None:
+    """Roll the law out over the held-out data, or failing that over the fitted data, and give the verdict."""
+    run, states, time = held or fitted, library.variables[:-1], library.variables[-1]
+    start = held.x[0] if held else start
+    motion = Motion(library, xi, fitted)
+    try:
+        path = motion(xi, start, run.t)
+    except Unfinished:
+        report.data["rollout"] = None
+        report.verdict, report.summary = (
+            "cannot tell",
+            "The law is too stiff or too abrupt to roll out over this span.",
+        )
+        return
+    diverged = bool(
+        np.isnan(path).any() or np.any(np.abs(path - run.x) > 100 * np.maximum(motion.scale, run.spread))
+    )
+    errors = np.array([np.inf if np.isnan(gap).any() else rms(gap) for gap in (path - run.x).T])
+    # Against the fitted spread alone, any decaying law would pass on a tail that has all but died away.
+    spread = np.where(np.ptp(run.x, axis=0) > 0, run.spread, fitted.spread)
+    shares = errors / spread
+    horizon = _horizon(run.t, (path - run.x) / spread)
+    report.data["rollout"] = {
+        "independent": held is not None,
+        "points": len(run.t),
+        "from": run.t[0],
+        "to": run.t[-1],
+        "diverged": diverged,
+        "rms": dict(zip(states, errors, strict=True)),
+        "relative": dict(zip(states, shares, strict=True)),
+        "follows_until": horizon,
+    }
+    rows = [
+        [s, e, percent(share) if np.isfinite(share) else "∞"]
+        for s, e, share in zip(states, errors, shares, strict=True)
+    ]
+    report.sheets.append(
+        Sheet(
+            "Rollout against "
+            + ("data that the fit never saw" if held else "the fitted data, which is not independent"),
+            [["State", "RMS error", "As a share of its spread"], *rows],
+            f"It starts at {time} = {run.t[0]:g}, and runs unaided to {run.t[-1]:g} over {len(run.t):,} samples.",
+        )
+    )
+    for name, data, ours, size in zip(states, run.x.T, path.T, spread, strict=True):
+        shown = np.where(np.abs(ours - data.mean()) < 10 * size + np.ptp(data), ours, np.nan)
+        series = [
+            Series("the law's rollout", run.t, shown),
+            Series("held-out data" if held else "fitted data", run.t, data, "points"),
+        ]
+        report.plots.append(Plot(f"{name}: the law against the data.", time, name, series))
+
+    worst = float(shares.max())
+    miss = f"misses by up to {percent(worst)} of a state's spread" if np.isfinite(worst) else ""
+    if diverged:
+        report.verdict = "diverges"
+        report.summary = (
+            f"The rollout diverges: it leaves the data after {time} = {horizon:g}, and runs away."
+        )
+    elif not held:
+        report.verdict = "no independent evidence"
+        report.summary = (
+            f"No independent data exist to test the law. On the data that it was fitted to, it {miss}."
+        )
+    elif worst <= tolerance:
+        report.verdict = "supported"
+        report.summary = (
+            f"On data that the fit never saw, the rollout {miss}, within the {percent(tolerance)} allowed."
+        )
+        report.supports.append(
+            f"The law predicts the held-out data from {time} = {run.t[0]:g} to {run.t[-1]:g}."
+        )
+    elif reason := _excuse(motion, xi, run, path, spread, tolerance):
+        report.verdict = "cannot tell"
+        report.summary = (
+            f"The rollout follows the held-out data until {time} = {horizon:g} and overall {miss}. {reason}"
+        )
+    else:
+        report.verdict = "not supported"
+        report.summary = (
+            f"On data that the fit never saw, the rollout {miss}, beyond the {percent(tolerance)} allowed."
+        )
+
+
+def _horizon(t: Array, gaps: Array) -> float:
+    lost = ~(np.abs(gaps) <= _LOST).all(axis=1)
+    return float(t[max(lost.argmax() - 1, 0)] if lost.any() else t[-1])
+
+
+def _excuse(motion: Motion, xi: Array, run: Run, path: Array, spread: Array, tolerance: float) -> str:
+    """A reason why even the true law could miss: noise in the data, or motion that is chaotic."""
+    # A dozen samples cannot tell noise from detail.
+    scatter = run.scatter if len(run.t) >= 20 else np.zeros(len(spread))
+    shares = np.array([rms(gap) for gap in (path - run.x).T]) / spread
+    if np.all(shares <= tolerance + 2 * scatter / spread):
+        return "The noise in those data, or their spacing, could account for that."
+    span = slice(
+        0, min(len(run.t), 3 * int(np.searchsorted(run.t, _horizon(run.t, (path - run.x) / spread))) + 3)
+    )
+    try:
+        nudged = motion(xi, path[0] + 1e-6 * spread * np.cos(np.arange(len(spread))), run.t[span])
+    except Unfinished:
+        return ""
+    growth = np.nanmax(np.abs(nudged - path[span]) / spread) / 1e-6
+    starts = np.linspace(0, len(run.t), 21).astype(int)[:-1]
+    length = max(span.stop // 12, 2)
+    pieces = [slice(i, i + length) for i in starts if i + length <= len(run.t)]
+    if growth < 1000 or not pieces:
+        return ""
+    gaps = [(motion(xi, run.x[p][0], run.t[p]) - run.x[p]) / spread for p in pieces]
+    still = [(run.x[p][0] - run.x[p]) / spread for p in pieces]
+    short = float(np.median([rms(g) for g in gaps]))
+    if not short <= min(tolerance, 0.2 * np.median([rms(s) for s in still])):
+        return ""
+    return (
+        f"The law magnifies a small change in its start {growth:.0e} times, as chaos does, so no long rollout could "
+        f"confirm it. Short ones, restarted from the data, typically miss by {percent(short)}."
+    )
