@@ -1,6 +1,7 @@
 """The command line: arguments in, messages out. It imports the engine only once it has work for it."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -26,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
+    # A sweep makes millions of short-lived tuples and no cycles; Python's default looks for them far too often.
+    gc.set_threshold(50_000)
     try:
         return int(args.run(args))
     except BookError as error:

@@ -30,7 +30,7 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
     low, high = np.full(grid.shape, np.nan), np.full(grid.shape, np.nan)
     for (mark, array), series in panel.series.items():
         roles = np.array([_role(look, mark, array, axis) for look in panel.look.pool])[panel.look.codes]
-        if not (roles != "").any():
+        if np.all(roles == ""):
             continue
         least, most, points = (series.summary[..., field] for field in (LOW, HIGH, POINTS))
         with np.errstate(all="ignore"):

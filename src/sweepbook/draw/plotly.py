@@ -181,8 +181,9 @@ def _traces(mark: Style, layout: Layout) -> list[Json]:
             }
             return [{**lines, "mode": "lines+markers", "marker": head, "hoverinfo": "skip"}]
         case "text":
-            words = {"textposition": _ANCHORS.get(mark.form, "middle center"), "textfont": {"color": color}}
-            return [{"type": "scatter", "mode": "text", **words, "cliponaxis": False, "hoverinfo": "skip"}]
+            # Plotly sets words off from their place by the size of a marker, so there is an unseen one.
+            words = {"marker": {"size": 8, "opacity": 0}} | {"textposition": _ANCHORS.get(mark.form, "middle center"), "textfont": {"color": color}}
+            return [{"type": "scatter", "mode": "markers+text", **words, "cliponaxis": False, "hoverinfo": "skip"}]
         case "heatmap" if layout.z:
             return [_heatmap(mark, layout.z)]
         case "contour":
