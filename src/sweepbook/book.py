@@ -23,6 +23,7 @@ class Book:
     targets: Mapping[str, Sweep]
     drawings: Mapping[str, Drawing]
     options: Options
+    sweep_warnings: tuple[BookError, ...] = ()
 
     @property
     def sweeps(self) -> dict[str, Sweep]:
@@ -31,7 +32,8 @@ class Book:
 
     @property
     def warnings(self) -> list[BookError]:
-        return [warning for drawing in self.drawings.values() for warning in drawing.warnings()]
+        drawn = [warning for drawing in self.drawings.values() for warning in drawing.warnings()]
+        return [*self.sweep_warnings, *drawn]
 
     @property
     def notes(self) -> list[str]:
@@ -55,7 +57,8 @@ def read_book(folder: Path | str, options: Options | None = None) -> Book:
     for page in manuscript.pages:
         for placement in page.placements:
             places.setdefault(placement.target, placement.where)
-    targets = sweep_all(root, places, settings.max_states, options)
+    warnings: list[BookError] = []
+    targets = sweep_all(root, places, settings.max_states, options, warnings)
     drawings = {sweep.id: Drawing(sweep) for sweep in dict.fromkeys(targets.values())}
     titled = replace(settings, title=settings.title or manuscript.pages[0].title)
-    return Book(root, titled, manuscript, targets, drawings, options)
+    return Book(root, titled, manuscript, targets, drawings, options, tuple(warnings))

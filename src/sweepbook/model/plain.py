@@ -1,4 +1,4 @@
-"""Plain data as bytes and back, so that reading it runs no code and nobody can change it for the next user."""
+"""Plain data as bytes and back, so that reading it runs no code and no user of it can change it."""
 
 import json
 import sys

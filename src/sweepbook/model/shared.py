@@ -65,7 +65,7 @@ def _through(keeper: Keeper, call: Call, compute: Callable[[], Frozen]) -> Any:
 
 
 def shared(function: Callable[P, R]) -> Callable[P, R]:
-    """Compute `function` once for each set of arguments. A build keeps the result for its workers and on disk.
+    """Compute `function` once for each set of arguments. A build keeps the result on disk.
 
     Arguments and result must be plain data. The result's arrays are read-only.
     """

@@ -20,9 +20,9 @@ _INSTALLED = ("site-packages", "dist-packages")
 
 
 class Witness(Protocol):
-    """Is told of the author's modules as they load, and of where one was looked for."""
+    """Compiles the author's modules, to know their exact source, and is told where one was looked for."""
 
-    def compiled(self, name: str, source: bytes, code: CodeType) -> None: ...
+    def compiled(self, name: str, path: str) -> CodeType: ...
 
     def sought(self, path: str) -> None: ...
 
@@ -65,11 +65,9 @@ class _FreshLoader(SourceFileLoader):
     witness: Witness | None = None
 
     def get_code(self, fullname: str | None) -> CodeType:
-        source = self.get_data(self.path)
-        code = compile(source, self.path, "exec", dont_inherit=True)
         if self.witness:
-            self.witness.compiled(self.name, source, code)
-        return code
+            return self.witness.compiled(self.name, self.path)
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
 
 
 class _Finder:
