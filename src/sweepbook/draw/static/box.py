@@ -26,6 +26,12 @@ def share(axis: Axis, data: ArrayLike) -> Floats:
         return np.where(np.isfinite(drawn), np.clip((drawn - low) / (high - low), -FAR, FAR), np.nan)
 
 
+def ticks_along(axis: Axis, length: float) -> list[tuple[float, str]]:
+    """Each tick's distance along an axis of this length, and its text."""
+    places = share(axis, [place for place, _ in axis.ticks]) * length
+    return [(place, text) for place, (_, text) in zip(places.tolist(), axis.ticks, strict=True)]
+
+
 def _value(axis: Axis, shares: Floats) -> Floats:
     low, high = drawn_ends(axis)
     return axis.scale.inverse(low + shares * (high - low))

@@ -88,7 +88,7 @@ def _thinned(points: Floats) -> Floats:
     column = np.cumsum(np.diff(np.floor(points[:, 0] * 4), prepend=np.nan) != 0)
     edges = np.flatnonzero(np.diff(column))
     ends = np.concatenate([[0, len(points) - 1], edges, edges + 1])
-    return points[np.union1d(ends, np.lexsort((points[:, 1], column))[ends])]
+    return points.take(np.union1d(ends, np.lexsort((points[:, 1], column))[ends]), axis=0)
 
 
 def _errorbars(pen: Pen, mark: Mark) -> Pieces:
@@ -201,9 +201,14 @@ def pieces(pen: Pen, scene: Scene) -> Iterator[tuple[int, Piece]]:
                 yield number, piece
 
 
-def color_bar(pen: Pen, scene: Scene) -> tuple[Picture, str]:
-    """The colours of a panel's colour axis from low to high, and its label."""
-    number = [style.kind for style in scene.layout.marks].index("heatmap")
-    assert scene.layout.z is not None
-    picture = pen.picture(np.linspace(0, 1, 128)[:, None], scene.layout.marks[number].form or "sequential")
-    return picture, scene.layout.z.label or scene.words.labels[number]
+def _first_heatmap(scene: Scene) -> int:
+    return [style.kind for style in scene.layout.marks].index("heatmap")
+
+
+def color_bar(pen: Pen, scene: Scene) -> Picture:
+    """The colours of a panel's colour axis, from low to high."""
+    return pen.picture(np.linspace(0, 1, 128)[:, None], scene.layout.marks[_first_heatmap(scene)].form)
+
+
+def color_label(scene: Scene) -> str:
+    return scene.words.labels[_first_heatmap(scene)] if scene.layout.z else ""

@@ -125,5 +125,5 @@ class Pen:
         stops = np.array([list(bytes.fromhex(color[1:] + "ff")) for color in self.colormaps[colormap]])
         levels = np.linspace(0, len(stops) - 1, 255)
         table = np.column_stack([np.interp(levels, np.arange(len(stops)), channel) for channel in stops.T])
-        table = np.vstack([table.round(), np.zeros(4)]).astype(np.uint8)
-        return Picture(table[np.nan_to_num(np.clip(shares, 0, 1) * 254, nan=255).round().astype(np.uint8)])
+        palette = np.vstack([table.round(), np.zeros(4)]).astype(np.uint8)
+        return Picture(palette[np.nan_to_num(np.clip(shares, 0, 1) * 254, nan=255).round().astype(np.uint8)])

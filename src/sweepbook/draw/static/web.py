@@ -8,6 +8,7 @@ import math
 import re
 from html import escape
 from io import StringIO
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -15,9 +16,9 @@ from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.transforms import Affine2D, Bbox
 
 from sweepbook.draw import theme
-from sweepbook.draw.scene import Axis, Scene
-from sweepbook.draw.static.box import Box, joined, share
-from sweepbook.draw.static.marks import Piece, color_bar, pieces
+from sweepbook.draw.scene import Scene
+from sweepbook.draw.static.box import Box, joined, ticks_along
+from sweepbook.draw.static.marks import Piece, color_bar, color_label, pieces
 from sweepbook.draw.static.pen import RC, SIDES, Label, Pen, Picture
 
 _VARIABLES = {color: f"var(--{name})" for name, color in theme.LIGHT.items()}
@@ -35,7 +36,7 @@ class _Drawing:
     def __init__(self, pen: Pen, left: float, bottom: float) -> None:
         self.pen, self.left, self.bottom = pen, left, bottom
         self.file = StringIO()
-        self.renderer = RendererSVG(theme.WIDTH, theme.HEIGHT, self.file, metadata={"Date": None})
+        self.renderer: Any = RendererSVG(theme.WIDTH, theme.HEIGHT, self.file)  # type: ignore[no-untyped-call]
         self.texts: list[str] = []
 
     def add(self, piece: Piece, clipped: bool = True) -> None:
@@ -94,13 +95,6 @@ def _geometry(found: re.Match[str]) -> str:
     return re.sub(r"\s*([MLCQz])\s*", r"\1", short).strip()
 
 
-def _ticks(axis: Axis, length: float) -> list[tuple[float, str]]:
-    places = share(axis, [place for place, _ in axis.ticks]) * length
-    return [
-        (at, text) for at, (_, text) in zip(places, axis.ticks, strict=True) if -0.5 <= at <= length + 0.5
-    ]
-
-
 def _spaced(ticks: list[tuple[float, str]], room: float) -> list[tuple[float, str]]:
     """Every n-th tick, if there are so many categories that their names would run together."""
     gap = min(np.diff(sorted(place for place, _ in ticks)), default=room)
@@ -110,9 +104,9 @@ def _spaced(ticks: list[tuple[float, str]], room: float) -> list[tuple[float, st
 def _axes(drawing: _Drawing, scene: Scene) -> None:
     pen, layout = drawing.pen, scene.layout
     width, height = pen.box.width, pen.box.height
-    across, up = _ticks(layout.x, width), _ticks(layout.y, height)
-    lines = [((x, 0), (x, height)) for x, _ in across if not layout.x.categories]
-    lines += [((0, y), (width, y)) for y, _ in up if not layout.y.categories]
+    across, up = ticks_along(layout.x, width), ticks_along(layout.y, height)
+    lines = [((x, 0.0), (x, height)) for x, _ in across if not layout.x.categories]
+    lines += [((0.0, y), (width, y)) for y, _ in up if not layout.y.categories]
     if lines:
         drawing.add(pen.stroke(joined(*np.array(lines).swapaxes(0, 1)), "grid", 1), clipped=False)
     drawing.add(pen.stroke(np.array([(-0.5, height), (-0.5, -0.5), (width, -0.5)]), "grey", 1), clipped=False)
@@ -127,11 +121,10 @@ def _axes(drawing: _Drawing, scene: Scene) -> None:
     if layout.y.label:
         drawing.write(Label(9 - layout.margins[3], height / 2, layout.y.label, "muted"), upright=True)
     if layout.z:
-        picture, label = color_bar(pen, scene)
-        drawing.paste(picture, width + _BAR_GAP, _BAR_WIDTH)
-        for y, text in _ticks(layout.z, height):
+        drawing.paste(color_bar(pen, scene), width + _BAR_GAP, _BAR_WIDTH)
+        for y, text in ticks_along(layout.z, height):
             drawing.write(Label(width + _BAR_GAP + _BAR_WIDTH - 1, y, text, "muted", "right"))
-        if label:
+        if label := color_label(scene):
             drawing.write(Label(width + theme.COLORBAR_MARGIN - 8, height / 2, label, "muted"), upright=True)
 
 

@@ -1,0 +1,107 @@
+"""The ticks and labels around a printed panel, fitted to their room. Lengths are in points."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from sweepbook.draw.scene import Axis, Layout
+from sweepbook.draw.static.box import ticks_along
+from sweepbook.draw.static.lettering import Type
+
+PAD = 3.0
+BAR_GAP, BAR_WIDTH = 5.0, 6.0
+
+Ticks = tuple[tuple[float, str], ...]
+
+
+def _thinned(axis: Axis, texts: list[str], sizes: list[float], length: float) -> Ticks:
+    """Every n-th tick, for the least n at which no two labels touch. Zero is kept where there is one."""
+    places = [place for place, _ in ticks_along(axis, length)]
+    zero = next((number for number, (value, _) in enumerate(axis.ticks) if value == 0), 0)
+    for step in range(1, len(places) + 1):
+        kept = range(zero % step, len(places), step)
+        if all(abs(places[b] - places[a]) >= (sizes[a] + sizes[b]) / 2 for a, b in pairwise(kept)):
+            return tuple((axis.ticks[number][0], texts[number]) for number in kept)
+    return ()
+
+
+def side_ticks(axis: Axis, type: Type, length: float, room: float) -> Ticks:
+    """Ticks whose labels are stacked, each at most `room` long."""
+    texts = [type.wrap(text, room) if axis.categories else text for _, text in axis.ticks]
+    if any(type.height(text) > length / len(texts) for text in texts):
+        texts = [type.wrap(text, 1.5 * room) for _, text in axis.ticks]
+    return _thinned(axis, texts, [type.height(text) * 0.95 for text in texts], length)
+
+
+def foot_ticks(axis: Axis, type: Type, length: float) -> tuple[Ticks, bool]:
+    """The ticks under a box, and whether their labels stand upright, as crowded categories must."""
+    texts = [text for _, text in axis.ticks]
+    if axis.categories:
+        slot = length / len(texts) - PAD
+        texts = [type.wrap(text, slot, split_words=False) for text in texts]
+        if max(map(type.width, texts)) > slot:
+            return side_ticks(axis, type, length, 8 * type.size), True
+    return _thinned(axis, texts, [type.width(text) + 0.6 * type.size for text in texts], length), False
+
+
+def _widest(ticks: Ticks, type: Type) -> float:
+    return max((type.width(text) for _, text in ticks), default=0)
+
+
+@dataclass(frozen=True)
+class Sides:
+    """What stands to the left and the right of a box, and the room that it takes."""
+
+    y_ticks: Ticks
+    y_label: str
+    z_ticks: Ticks
+    z_label: str
+    left: float
+    right: float
+    overhang: tuple[float, float]
+
+    def shared(self, first: bool, last: bool) -> "Sides":
+        """Among boxes with the same axes, only the first has y labels and only the last a colour bar."""
+        sides = self
+        if not first:
+            blank = tuple((place, "") for place, _ in self.y_ticks)
+            sides = replace(sides, y_ticks=blank, y_label="", left=self.overhang[0])
+        return sides if last else replace(sides, z_ticks=(), z_label="", right=self.overhang[1])
+
+    def refitted(self, layout: Layout, type: Type, cell: float, height: float) -> "Sides":
+        """With the ticks that suit a box which equal aspect has made lower."""
+        shown = dict(self.y_ticks)
+        y_ticks = tuple((y, shown[y]) for y, _ in side_ticks(layout.y, type, height, cell / 4) if y in shown)
+        z_ticks = side_ticks(layout.z, type, height, cell) if layout.z and self.z_ticks else ()
+        return replace(self, y_ticks=y_ticks, z_ticks=z_ticks)
+
+
+def sides(layout: Layout, z_label: str, type: Type, cell: float, height: float) -> Sides:
+    y_ticks, y_label = side_ticks(layout.y, type, height, cell / 4), type.wrap(layout.y.label, height)
+    # How far the labels of the outermost ticks under the box may stick out past its sides.
+    ticks = [] if layout.x.categories else ticks_along(layout.x, cell / 2)
+    first = max([0, *(type.width(text) / 2 - place for place, text in ticks)])
+    last = max([PAD, *(type.width(text) / 2 + place - cell / 2 for place, text in ticks)])
+    left = _widest(y_ticks, type) + PAD + (type.height(y_label) + PAD if y_label else 1)
+    if not layout.z:
+        return Sides(y_ticks, y_label, (), "", max(left, first), last, (first, last))
+    z_ticks, z_label = side_ticks(layout.z, type, height, cell), type.wrap(z_label, height)
+    right = BAR_GAP + BAR_WIDTH + 2 * PAD + _widest(z_ticks, type) + type.height(z_label)
+    return Sides(y_ticks, y_label, z_ticks, z_label, max(left, first), right, (first, last))
+
+
+@dataclass(frozen=True)
+class Foot:
+    """What stands under a box. `depth` reaches to the bottom of the tick labels."""
+
+    ticks: Ticks
+    upright: bool
+    depth: float
+    label: str
+
+
+def foot(axis: Axis, type: Type, width: float) -> Foot:
+    ticks, upright = foot_ticks(axis, type, width)
+    tallest = max((type.height(text) for _, text in ticks), default=0)
+    return Foot(
+        ticks, upright, PAD + (_widest(ticks, type) if upright else tallest), type.wrap(axis.label, width)
+    )

@@ -1,0 +1,152 @@
+"""One scene on a matplotlib Axes, in data units, with its ticks, its words and its legend."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import NullLocator
+from matplotlib.transforms import Bbox
+
+from sweepbook.draw.scene import Scene
+from sweepbook.draw.static.frame import PAD, Ticks
+from sweepbook.draw.static.lettering import Type
+from sweepbook.draw.static.marks import pieces
+from sweepbook.draw.static.pen import SIDES, Label, Pen, Picture
+
+SMALLEST_TYPE = 7
+Keys = dict[str, tuple[Artist, ...]]
+"""Each label in a legend, with the artists that its swatch is made of."""
+
+
+def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, upright: bool = False) -> None:
+    axis.set_minor_locator(NullLocator())
+    axis.set_tick_params(length=0, pad=PAD, labelcolor=color)
+    axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
+    for tick, (_, text) in zip(axis.get_major_ticks(len(ticks)), ticks, strict=True):
+        for label in (tick.label1, tick.label2):
+            label.set(**type.style(text), rotation=90 * upright)
+
+
+def paste(axes: Axes, picture: Picture) -> None:
+    limits = axes.get_xlim(), axes.get_ylim()
+    axes.imshow(
+        picture.pixels,
+        extent=(0, 1, 0, 1),
+        transform=axes.transAxes,
+        origin="lower",
+        aspect="auto",
+        interpolation="none",
+        zorder=1,
+    )
+    axes.set(xlim=limits[0], ylim=limits[1])
+
+
+def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
+    """Set each label by its point, moved as little as keeps it in the box and clear of the others."""
+    width, height = pen.box.width * pen.unit, pen.box.height * pen.unit
+    taken: list[Bbox] = []
+    for label in sorted(labels, key=lambda label: label.small):
+        face = Type(max(type.size - 1, SMALLEST_TYPE)) if label.small else type
+        text = face.wrap(label.text, width - 2)
+        size = np.array([face.width(text) + 2, face.height(text)])
+        point = np.array([label.x, label.y]) * pen.unit
+        wanted = point + np.array(SIDES[label.anchor]) * (size / 2 + (2, 1))
+        shifts = [0] if label.small else [0, 1, -1, 2, -2, 3, -3]
+        centres = [np.clip(wanted + (0, n * size[1]), size / 2, (width, height) - size / 2) for n in shifts]  # noqa: RUF005
+        spots = [Bbox(np.array([centre - size / 2, centre + size / 2])).padded(-0.1) for centre in centres]
+        free = next((spot for spot in spots if not spot.count_overlaps(taken)), None)
+        if free is None and label.small:
+            continue
+        taken.append(free or spots[0])
+        axes.annotate(
+            text,
+            tuple(pen.placed(np.array([[label.x, label.y]]))[0]),
+            tuple(taken[-1].get_points().mean(axis=0) - point),
+            textcoords="offset points",
+            annotation_clip=False,
+            ha="center",
+            va="center",
+            color=pen.colors[label.color],
+            path_effects=[withStroke(linewidth=2, foreground="white")] if label.small else [],
+            **face.style(text),
+        )
+
+
+def plot(axes: Axes, pen: Pen, scene: Scene, type: Type) -> Keys:
+    """Draw the scene's marks, grid and axis lines."""
+    names: tuple[Literal["x", "y"], ...] = ("x", "y")
+    for name, axis in zip(names, (scene.layout.x, scene.layout.y), strict=True):
+        set_scale = axes.set_xscale if name == "x" else axes.set_yscale
+        if axis.scale.kind == "log":
+            set_scale("log")
+        elif axis.scale.kind == "symlog":
+            set_scale("function", functions=(axis.scale.forward, axis.scale.inverse))
+        axes.set(**{f"{name}lim": (axis.low, axis.high)})
+        if not axis.categories:
+            axes.grid(axis=name, color=pen.colors["grid"], linewidth=0.9 * pen.unit)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set(color=pen.colors["grey"], linewidth=pen.unit, zorder=1.5)
+
+    labels: list[Label] = []
+    swatches: dict[int, Artist] = {}
+    for number, piece in pieces(pen, scene):
+        if isinstance(piece, Label):
+            labels.append(piece)
+        elif isinstance(piece, Picture):
+            paste(axes, piece)
+        else:
+            piece.set(zorder=2, label=scene.words.labels[number], snap=False)
+            swatches[number] = axes.add_artist(piece)
+    _write(axes, pen, labels, type)
+
+    keys: Keys = {}
+    for number, swatch in sorted(swatches.items()):
+        if label := scene.words.labels[number]:
+            style = scene.layout.marks[number]
+            if style.kind == "arrow":
+                color, width = pen.colors[style.color], style.size * pen.unit
+                swatch = Line2D([], [], color=color, linewidth=width, marker=">", markersize=3 * width)
+            keys[label] = (*keys.get(label, ()), swatch)
+    return keys
+
+
+def legend(axes: Axes, keys: Keys, type: Type, room: float, color: str) -> Legend:
+    """A legend that reads across, in as many columns as fit."""
+    swatch, gap, spacing = 2.4, 0.5, 1.3
+    texts = [type.wrap(label, room - (swatch + gap) * type.size) for label in keys]
+    widths = [type.width(text) + (swatch + gap + spacing) * type.size for text in texts]
+
+    def fits(columns: int) -> bool:
+        return sum(max(widths[column::columns]) for column in range(columns)) <= room + spacing * type.size
+
+    columns = next((columns for columns in range(len(texts), 1, -1) if fits(columns)), 1)
+    even = math.ceil(len(texts) / math.ceil(len(texts) / columns))
+    columns = even if fits(even) else columns
+    order: Sequence[int] = sorted(range(len(texts)), key=lambda number: number % columns)
+    handles = list(keys.values())
+    made = axes.legend(
+        [handles[number] for number in order],
+        [texts[number] for number in order],
+        loc="upper left",
+        ncols=columns,
+        prop=type.font(""),
+        labelcolor=color,
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0,
+        labelspacing=0.25,
+        handlelength=swatch,
+        handletextpad=gap,
+        columnspacing=spacing,
+    )
+    for text in made.get_texts():
+        text.set(**type.style(text.get_text()))
+    return made

@@ -1,0 +1,31 @@
+"""An author's images, in forms that every e-book reader must support."""
+
+import re
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+_SUFFIXES = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "GIF": "gif"}
+_DOCTYPE = re.compile(rb"<!DOCTYPE[^>\[]*>")
+_PATH_WITHOUT_DATA = re.compile(rb"<path(?![^>]*\sd=)\b")
+
+
+def valid_svg(svg: bytes) -> bytes:
+    """EPUB allows no DOCTYPE, and wants `d` even on the empty path that matplotlib draws for a space."""
+    return _PATH_WITHOUT_DATA.sub(b'<path d=""', _DOCTYPE.sub(b"", svg))
+
+
+def portable(path: Path) -> tuple[str, bytes] | None:
+    """The suffix that the content deserves, and the content; or None if it is no image that we can read."""
+    content = path.read_bytes()
+    if path.suffix.lower() == ".svg":
+        return "svg", valid_svg(content)
+    try:
+        with Image.open(BytesIO(content)) as image:
+            if image.format in _SUFFIXES:
+                return _SUFFIXES[image.format], content
+            image.convert("RGBA").save(converted := BytesIO(), "PNG")
+            return "png", converted.getvalue()
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return None

@@ -1,0 +1,94 @@
+"""The book as a PDF, printed by Chromium."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from typing import Any
+
+from pypdf import PdfReader, PdfWriter
+from pypdf.generic import Destination, Fit
+
+from sweepbook.book import Book
+from sweepbook.errors import BookError, suggest
+from sweepbook.publish.assets import PACKAGE, VENDOR
+from sweepbook.publish.export.chromium import DOCUMENT, find_chromium, opened
+from sweepbook.publish.export.edition import Edition, Entry
+from sweepbook.publish.templating import template_errors
+
+PAPERS = ("A4", "Letter")
+SCRIPTS = PACKAGE / "assets" / "print"
+MOST_PASSES = 4
+
+
+def paper_named(name: str) -> str:
+    for paper in PAPERS:
+        if paper.lower() == name.lower():
+            return paper
+    raise BookError(f"There is no paper '{name}'. {suggest(name, PAPERS)}")
+
+
+def _css_string(text: str) -> str:
+    return '"' + "".join(letter if letter.isalnum() else f"\\{ord(letter):06x}" for letter in text) + '"'
+
+
+def _places(pdf: PdfReader) -> dict[str, tuple[int, Destination]]:
+    """The page, from 0, of every element that is linked to, by its address."""
+    pages = {page.indirect_reference: number for number, page in enumerate(pdf.pages)}
+    found = pdf.named_destinations.items()
+    return {f"#{name.lstrip('/')}": (pages[place.raw_get("/Page")], place) for name, place in found}
+
+
+def _printed(executable: str | None, files: Mapping[str, bytes]) -> PdfReader:
+    """Chromium cannot refer to a page by its number, so we print, look the numbers up, and print again."""
+    with opened(executable, files) as page:
+        page.evaluate((SCRIPTS / "fit.js").read_text(encoding="utf-8"))
+        numbers: dict[str, int] = {}
+        for _ in range(MOST_PASSES):
+            pdf = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True, print_background=True, tagged=True)))
+            found = {address: number + 1 for address, (number, _) in _places(pdf).items()}
+            if found == numbers:
+                break
+            page.evaluate((SCRIPTS / "number.js").read_text(encoding="utf-8"), numbers := found)
+        return pdf
+
+
+def _bound(pdf: PdfReader, book: Book, contents: list[Entry]) -> bytes:
+    """With bookmarks, and with the book's own particulars in place of Chromium's name and the time."""
+    writer, places = PdfWriter(clone_from=pdf), _places(pdf)
+
+    def mark(entries: list[Entry], parent: Any) -> None:
+        for entry in entries:
+            if entry.address in places:
+                number, place = places[entry.address]
+                item = writer.add_outline_item(entry.text, number, parent=parent, fit=Fit.xyz(0, place.top))
+                mark(entry.children, item)
+
+    mark(contents, None)
+    writer.page_mode = "/UseOutlines"
+    settings = book.settings
+    particulars = {
+        "/Title": settings.title,
+        "/Author": ", ".join(settings.authors),
+        "/Subject": settings.description,
+    }
+    writer.metadata = {key: text for key, text in particulars.items() if text} | {"/Creator": "Sweepbook"}
+    writer.write(file := BytesIO())
+    return file.getvalue()
+
+
+def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, list[BookError]]:
+    """The file, and the warnings that making it gave."""
+    paper, executable = (
+        paper_named(paper or book.settings.paper),
+        find_chromium(book.root, book.settings.chromium),
+    )
+    with template_errors(book.root):
+        edition = Edition(book, "pdf", grey)
+        contents = edition.contents()
+        files = {f"assets/{font.name}": font.read_bytes() for font in (VENDOR / "figures").glob("*.ttf")}
+        files["pages.css"] = edition.render("pages.css", paper=paper, quoted=_css_string)
+        files[DOCUMENT] = edition.render(DOCUMENT, contents=contents)
+    # Playwright refuses a thread that runs an event loop, as a notebook's does.
+    with ThreadPoolExecutor(1) as thread:
+        pdf = thread.submit(_printed, executable, files | edition.files).result()
+    return _bound(pdf, book, contents), edition.warnings
