@@ -53,6 +53,7 @@ WORDS: dict[str, str] = {
     "link_unknown_control": "The link sets “{name}”, which is not a control here.",
     "link_nearest": "The link asks for {name} = {value}, which is not available. This is {nearest}.",
     "cover": "Cover",
+    "introduction": "Introduction",
     "answers": "Answers",
     "answer_number": "Answer {number}",
     "on_page": "page {page}",

@@ -5,9 +5,8 @@ import gc
 import sys
 from collections.abc import Sequence
 
-from sweepbook.cli import build, diff
+from sweepbook.cli import build, diff, export
 from sweepbook.errors import BookError
-from sweepbook.publish.export import command as export
 
 COMMANDS = {
     "build": (build, "sweep a book and write its site"),

@@ -142,14 +142,19 @@ class Edition:
         return self._images[file]
 
     def _chapter(self, rendered: Rendered) -> Chapter:
-        page = rendered.page
+        page, answers = rendered.page, self.printer.answers[rendered.page.url]
+        # On the site, a home page with no heading stands under the book's title.
+        untitled = "<h1" not in rendered.html
+        title = self.printer.words["introduction"] if untitled else page.title
         template = self.env.get_template("print/chapter.html")
-        html = template.render(page=rendered, answers=self.printer.answers[page.url], medium=self.medium)
+        html = template.render(
+            page=rendered, title=title, untitled=untitled, answers=answers, medium=self.medium
+        )
         addresses = Addresses(
             partial(self._id, page.url), partial(self._link, page), partial(self._image, page)
         )
         html = inert(mended(without_control_characters(html), strict=True), addresses)
-        return Chapter(self._name(page.url), self._id(page.url, ""), page.title, Markup(html))
+        return Chapter(self._name(page.url), self._id(page.url, ""), title, Markup(html))
 
     def _styles(self) -> list[str]:
         # Assets renders whichever book.css it finds first, with the fonts that these letters need.
@@ -170,11 +175,11 @@ class Edition:
     def contents(self) -> list[Entry]:
         """Each chapter with its sections, illustrations and answers, nested as their headings are."""
         chapters = []
-        for rendered in self.pages:
+        for rendered, (_, _, title, _) in zip(self.pages, self.chapters, strict=True):
             page, headings = rendered.page, list(rendered.headings)
-            own = headings.pop(0) if headings and headings[0].text == page.title else None
-            html = own.html if own else Markup.escape(page.title)
-            chapters.append(chapter := Entry(page.title, html, self._address(page.url, ""), []))
+            own = headings.pop(0) if headings and headings[0].text == title else None
+            html = own.html if own else Markup.escape(title)
+            chapters.append(chapter := Entry(title, html, self._address(page.url, ""), []))
             above = [(0, chapter)]
             for heading in headings:
                 if heading.level <= 3 and heading.text:

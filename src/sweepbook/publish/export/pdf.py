@@ -15,8 +15,9 @@ from sweepbook.publish.export.chromium import DOCUMENT, find_chromium, opened
 from sweepbook.publish.export.edition import Edition, Entry
 from sweepbook.publish.templating import template_errors
 
-PAPERS = ("A4", "Letter")
-SCRIPTS = PACKAGE / "assets" / "print"
+# Each paper's width and height, the text block's width, and the margins over and under it, in millimetres.
+PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}
+TEXT_WIDTH, HEAD, FOOT = 150, 25, 26
 MOST_PASSES = 4
 
 
@@ -25,6 +26,10 @@ def paper_named(name: str) -> str:
         if paper.lower() == name.lower():
             return paper
     raise BookError(f"There is no paper '{name}'. {suggest(name, PAPERS)}")
+
+
+def _script(name: str) -> str:
+    return (PACKAGE / "assets" / "print" / f"{name}.js").read_text(encoding="utf-8")
 
 
 def _css_string(text: str) -> str:
@@ -38,17 +43,18 @@ def _places(pdf: PdfReader) -> dict[str, tuple[int, Destination]]:
     return {f"#{name.lstrip('/')}": (pages[place.raw_get("/Page")], place) for name, place in found}
 
 
-def _printed(executable: str | None, files: Mapping[str, bytes]) -> PdfReader:
+def _printed(executable: str | None, files: Mapping[str, bytes], text_height: float) -> PdfReader:
     """Chromium cannot refer to a page by its number, so we print, look the numbers up, and print again."""
     with opened(executable, files) as page:
-        page.evaluate((SCRIPTS / "fit.js").read_text(encoding="utf-8"))
+        page.evaluate(_script("fit"))
+        page.evaluate(_script("float"), text_height)
         numbers: dict[str, int] = {}
         for _ in range(MOST_PASSES):
             pdf = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True, print_background=True, tagged=True)))
             found = {address: number + 1 for address, (number, _) in _places(pdf).items()}
             if found == numbers:
                 break
-            page.evaluate((SCRIPTS / "number.js").read_text(encoding="utf-8"), numbers := found)
+            page.evaluate(_script("number"), numbers := found)
         return pdf
 
 
@@ -60,10 +66,13 @@ def _bound(pdf: PdfReader, book: Book, contents: list[Entry]) -> bytes:
         for entry in entries:
             if entry.address in places:
                 number, place = places[entry.address]
-                item = writer.add_outline_item(entry.text, number, parent=parent, fit=Fit.xyz(0, place.top))
+                item = writer.add_outline_item(
+                    title=entry.text, page_number=number, parent=parent, fit=Fit.xyz(0, place.top)
+                )
                 mark(entry.children, item)
 
     mark(contents, None)
+    writer.pdf_header = pdf.pdf_header
     writer.page_mode = "/UseOutlines"
     settings = book.settings
     particulars = {
@@ -82,13 +91,15 @@ def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, li
         paper_named(paper or book.settings.paper),
         find_chromium(book.root, book.settings.chromium),
     )
+    width, height = PAPERS[paper]
+    margins = HEAD, round((width - TEXT_WIDTH) / 2 - 0.1, 2), FOOT
     with template_errors(book.root):
         edition = Edition(book, "pdf", grey)
         contents = edition.contents()
         files = {f"assets/{font.name}": font.read_bytes() for font in (VENDOR / "figures").glob("*.ttf")}
-        files["pages.css"] = edition.render("pages.css", paper=paper, quoted=_css_string)
+        files["pages.css"] = edition.render("pages.css", paper=paper, margins=margins, quoted=_css_string)
         files[DOCUMENT] = edition.render(DOCUMENT, contents=contents)
     # Playwright refuses a thread that runs an event loop, as a notebook's does.
     with ThreadPoolExecutor(1) as thread:
-        pdf = thread.submit(_printed, executable, files | edition.files).result()
+        pdf = thread.submit(_printed, executable, files | edition.files, height - HEAD - FOOT).result()
     return _bound(pdf, book, contents), edition.warnings
