@@ -32,13 +32,13 @@ class Book:
 
     @property
     def warnings(self) -> list[BookError]:
-        drawn = [warning for drawing in self.drawings.values() for warning in drawing.warnings()]
-        return [*self.sweep_warnings, *drawn]
+        return list(self.sweep_warnings)
 
     @property
     def notes(self) -> list[str]:
-        """What an author should know, but may well intend."""
-        return [note for sweep in self.sweeps.values() for note in undefined_values(sweep)]
+        """Warnings about what an author may well intend, which therefore never fail a build."""
+        flat = [str(warning) for drawing in self.drawings.values() for warning in drawing.warnings()]
+        return flat + [note for sweep in self.sweeps.values() for note in undefined_values(sweep)]
 
 
 def book_folder(folder: Path | str) -> Path:

@@ -1,0 +1,66 @@
+"""The models that every contestant builds. Each gives, for one state, a list of curves for each panel."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Model(NamedTuple):
+    x: np.ndarray
+    stops: dict[str, list[float]]
+    curves: Callable
+
+
+def steps(start, step, count):
+    return [round(start + step * index, 6) for index in range(count)]
+
+
+ROD, TIME, BAND = np.linspace(0, 1, 201), np.linspace(0, 12, 400), np.linspace(0.05, 3, 300)
+
+
+def heat(t):
+    modes = np.arange(1, 40, 2)[:, None] * np.pi
+    return [[(4 / modes * np.exp(-(modes**2) * t) * np.sin(modes * ROD)).sum(axis=0)]]
+
+
+def resonance(damping, natural):
+    response = 1 / (natural**2 - BAND**2 + 2j * damping * natural * BAND)
+    return [[np.abs(response)], [np.angle(response)]]
+
+
+def ringing(frequency, decay, phase):
+    envelope, angle = np.exp(-decay * TIME), frequency * TIME + phase
+    position = envelope * np.cos(angle)
+    return [[position, envelope], [-decay * position - frequency * envelope * np.sin(angle)]]
+
+
+def mixture(apart, width, share):
+    def bell(centre, spread):
+        return np.exp(-0.5 * ((BAND - centre) / spread) ** 2) / spread
+
+    first, second = share * bell(1.5 - apart / 2, 0.2), (1 - share) * bell(1.5 + apart / 2, width)
+    return [[first + second], [first / (first + second)]]
+
+
+MODELS = {
+    "heat-50": Model(ROD, {"t": steps(0.002, 0.004, 50)}, heat),
+    "resonance-250": Model(
+        BAND, {"damping": steps(0.1, 0.02, 25), "natural": steps(0.8, 0.1, 10)}, resonance
+    ),
+    "ringing-10000": Model(
+        TIME,
+        {"frequency": steps(1, 0.1, 25), "decay": steps(0, 0.02, 20), "phase": steps(0, 0.1, 20)},
+        ringing,
+    ),
+    "mixture-10000": Model(
+        BAND,
+        {"apart": steps(0, 0.08, 25), "width": steps(0.1, 0.02, 20), "share": steps(0.03, 0.045, 20)},
+        mixture,
+    ),
+    "ringing-100000": Model(
+        TIME,
+        {"frequency": steps(1, 0.05, 50), "decay": steps(0, 0.008, 50), "phase": steps(0, 0.05, 40)},
+        ringing,
+    ),
+}
