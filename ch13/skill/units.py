@@ -66,7 +66,8 @@ def measurement(value: object, key: str) -> tuple[float, Unit]:
     """A plain number, or a number and then its units: "0.97 cm^2/s"."""
     text = value.replace("−", "-").strip() if isinstance(value, str) else ""
     found = re.fullmatch(
-        r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?+)\s*((?:[^\W\d]|[°%(]|1?\s*/\s*[^\W\d]).*)", text[:200]
+        r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?+)\s*((?:[^\W\d]|[°%(]|1?\s*/[\s(]*[^\W\d]).*)",
+        text[:200],
     )
     if found:
         return to_number(float(found[1]), key), unit(found[2], key)

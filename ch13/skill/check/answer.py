@@ -98,7 +98,7 @@ def _reconcile(findings: list[Finding], gap: comparison.Gap | None, tolerance: f
     if gap and gap.share - gap.error > 3 * tolerance and all(f.verdict == "pass" for f in findings):
         remark = f"The residuals are small, but they add up: the table is {percent(gap.share)} from the analytic solution."
         return [replace(findings[0], verdict="cannot tell", remark=remark), *findings[1:]]
-    if gap and gap.share < 1e-3 * tolerance and findings[0].verdict == "fail":
+    if gap and gap.share <= min(gap.error + 1e-10, 0.1 * tolerance) and findings[0].verdict == "fail":
         remark = "The finite differences miss it, yet the samples lie on the analytic solution."
         return [replace(findings[0], verdict="cannot tell", remark=remark), *findings[1:]]
     return findings

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ch13.maths import Array
+from ch13.maths.residuals import rms
 from ch13.skill import expression as ex
 from ch13.skill.check.analytic import linear_form
 from ch13.skill.check.candidate import Formula
@@ -83,10 +84,8 @@ def doubt_samples(statement: Statement, candidate: Samples, findings: list[Findi
     thin = np.abs(roots).max(initial=0) > 2.5
     doubted = []
     for f in findings:
-        governs, differentiates = (
-            f.equation.part == "pde",
-            any(any(u.orders) for u in f.equation.unknowns.values()),
-        )
+        governs = f.equation.part == "pde"
+        differentiates = governs or f.equation.order(-1) > 0
         if f.verdict == "fail" and differentiates and (aliased or (thin and not governs)):
             f = replace(
                 f, verdict="cannot tell", remark="The problem has detail finer than the table's spacing."
@@ -102,16 +101,19 @@ def doubt_samples(statement: Statement, candidate: Samples, findings: list[Findi
 
 
 def _roots_per_step(statement: Statement, candidate: Samples) -> Array:
-    """For an ordinary equation, the rates λ of its linearisation, times the table's step."""
-    if len(statement.axes) > 1:
-        return np.zeros(0)
-    r, step = (
-        residual(statement, statement.relation, candidate, candidate.grid),
-        np.median(np.diff(candidate.nodes[0])),
-    )
-    polynomial = np.zeros(statement.relation.order(0) + 1)
+    """The rates λ of the linearised relation along its last axis, times the table's step.
+
+    With two axes, the curve is taken as one wave in space, of the wavenumber that the samples show.
+    """
+    r = residual(statement, statement.relation, candidate, candidate.grid)
+    step, wavenumber = np.quantile(np.diff(candidate.nodes[-1]), 0.9), 0.0
+    if len(statement.axes) == 2:
+        slope = np.gradient(candidate.values, candidate.nodes[0], axis=0)
+        wavenumber = rms(slope) / (rms(candidate.values - candidate.values.mean(axis=0)) or np.inf)
+    polynomial = np.zeros(statement.relation.order(-1) + 1, complex)
     for name, unknown in statement.relation.unknowns.items():
-        polynomial[-1 - unknown.orders[0]] = np.median(r.slopes[name]) / step ** unknown.orders[0]
+        *space, last = unknown.orders
+        polynomial[-1 - last] += np.median(r.slopes[name]) * (1j * wavenumber) ** sum(space) / step**last
     return np.asarray(np.roots(np.nan_to_num(polynomial, posinf=0, neginf=0)))
 
 

@@ -54,7 +54,10 @@ def judge_formula(statement: Statement, equation: Equation, candidate: Formula, 
     numbers = (float(shares.flat[worst]), 0.0, float(scale.flat[worst] if shares.any() else rms(scale)))
     if numbers[0] > tolerance:
         remark = f"It is off by {percent(numbers[0])} at {place(statement.names, point(r.grid, worst))}."
-        rounded = " That is small enough to come from rounded constants." * (numbers[0] < 1e-3)
+        rounded = (
+            " A rounded constant or a cut-off series could cause that; if so, set tolerance.relative."
+            * (numbers[0] < 1e-3)
+        )
         return Finding(equation, "fail", *numbers, remark + rounded)
     if not r.trusted.all():
         where = place(statement.names, point(r.grid, r.trusted.argmin()))
@@ -111,13 +114,14 @@ def judge_samples(
     for block in sorted((b for b in _blocks(r.value.shape) if (b & r.trusted).any()), key=lambda b: -b.sum()):
         mask = block & r.trusted
         size, error, scale = numbers = measure(mask)
-        glaring = size - 2 * error > max(10 * tolerance, 0.1)
-        if not glaring and (size - error) * scale <= tolerance * max(scale, whole[2]):
+        # An estimate of error is itself less sure when it is large, so it is then given up to three times the room.
+        excess = size - error * min(3, 1 + 5 * error)
+        if not (excess > max(10 * tolerance, 0.1) or excess * scale > tolerance * max(scale, whole[2])):
             continue
         where = place(
             statement.names, point(r.grid, np.where(mask, np.abs(r.value) - r.error, -np.inf).argmax())
         )
-        if scale >= 1e-3 * whole[2] or (size - error) * scale > tolerance * whole[2]:
+        if scale >= 1e-3 * whole[2] or excess * scale > tolerance * whole[2]:
             return Finding(
                 equation,
                 "fail",

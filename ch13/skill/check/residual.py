@@ -52,7 +52,10 @@ def variation(candidate: Candidate, orders: tuple[int, ...], early: bool = False
     usable = s.trusted & np.isfinite(s.value)
     if not usable.any():
         return 0.0
-    return float(np.max(np.abs(s.value[usable])) if any(orders) else np.ptp(s.value[usable]))
+    values = s.value[usable]
+    if any(orders):
+        return max(float(np.max(np.abs(values) - s.error[usable])), 0.0)
+    return float(np.ptp(values)) if np.ptp(values) > 1e-14 * largest(values) else 0.0
 
 
 def natural_size(statement: Statement, candidate: Candidate, orders: tuple[int, ...]) -> float:
@@ -90,8 +93,7 @@ def condition_size(statement: Statement, equation: Equation, candidate: Candidat
         largest(r.slopes[n]) * natural_size(statement, candidate, u.orders)
         for n, u in equation.unknowns.items()
     )
-    size = min(reach(False), cap)
-    return size if size > 1e-12 * natural else stated or natural
+    return min(reach(False), cap) or stated or natural
 
 
 def largest(values: Array) -> float:

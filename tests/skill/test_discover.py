@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+from scipy.integrate import solve_ivp
+
+
+@pytest.fixture
+def discover(run):
+    def discover(file, states, status=0, **sections):
+        problem = {
+            "trajectory": {"file": file, "time": "t", "states": list(states), "provenance": "simulated"},
+            "derivatives": {"method": "finite-difference"},
+            "library": {"degree": 2, "scaling": "none"},
+            "objective": {"method": "stlsq", "threshold": 0.1},
+            "validation": {"holdout": 0.25},
+        }
+        return run("discover", problem | sections, status)
+
+    return discover
+
+
+def simulate(rates, start, t):
+    return solve_ivp(lambda _, s: rates(*s), t[[0, -1]], start, "LSODA", t, rtol=1e-11, atol=1e-11).y
+
+
+def lorenz(x, y, z):
+    return 10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z
+
+
+def test_lorenz_agrees_with_pysindy(discover, save):
+    import pysindy
+
+    t = np.arange(0, 10, 0.002)
+    x, y, z = path = simulate(lorenz, [-8, 8, 27], t)
+    answer = discover(save(t=t, x=x, y=y, z=z), "xyz", validation={"holdout": 0})
+    model = pysindy.SINDy(optimizer=pysindy.STLSQ(threshold=0.1)).fit(path.T, t=t, feature_names=list("xyz"))
+    for state, row in zip("xyz", model.coefficients(), strict=True):
+        theirs = {
+            name.replace(" ", "*"): c for name, c in zip(model.get_feature_names(), row, strict=True) if c
+        }
+        assert answer["coefficients"][state] == pytest.approx(theirs, rel=1e-6)
+    assert sum(map(len, answer["coefficients"].values())) == 7
+    assert (answer["verdict"], answer["library"]["collinear"]) == ("no independent evidence", False)
+
+
+def test_chaos_is_not_held_against_a_true_law(discover, save):
+    t = np.arange(0, 60, 0.004)
+    x, y, z = simulate(lorenz, [-8, 8, 27], t)
+    answer = discover(save(t=t, x=x, y=y, z=z), "xyz", validation={"holdout": 0.5})
+    assert (answer["verdict"], "chaos" in answer["summary"]) == ("cannot tell", True)
+
+
+def test_the_lasso_shrinks_as_the_chapter_says(discover, save):
+    t = np.linspace(0, 2 * np.pi, 200, endpoint=False)
+    answer = discover(
+        save(t=t, q=np.cos(t), p=-np.sin(t), dq=-np.sin(t), dp=-np.cos(t)),
+        "qp",
+        derivatives={"columns": ["dq", "dp"]},
+        library={"terms": [1, "q", "p", "p*q", "q^2 - p^2"], "scaling": "rms"},
+        objective={"method": "lasso", "penalty": 0.3},
+        validation={"holdout": 0},
+    )
+    size = 1 - 2**0.5 * 0.3
+    assert answer["coefficients"] == {"q": {"p": pytest.approx(size)}, "p": {"q": pytest.approx(-size)}}
+    assert "q*p" in answer["library"]["terms"]
+
+
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_a_conserved_quantity_makes_the_library_collinear(discover, save, noise):
+    t = np.linspace(0, 20, 800)
+    q, p = np.array([np.cos(t), -np.sin(t)]) + noise * np.random.default_rng(1).standard_normal((2, 800))
+    assert discover(save(t=t, q=q, p=p), "qp")["library"]["dependent_terms"] == ["1", "q^2", "p^2"]
+
+
+def test_held_out_rows_never_reach_the_fit(discover, save):
+    t = np.linspace(0, 4, 200)
+    library = {"terms": ["x"], "scaling": "rms"}
+    clean, broken = (
+        discover(save(t=t, x=np.exp(-t) + jump * (t >= t[150]) * t), "x", library=library) for jump in (0, 1)
+    )
+    assert clean["coefficients"] == broken["coefficients"]
+    assert (clean["verdict"], broken["verdict"]) == ("supported", "not supported")
+
+
+def test_a_rollout_that_diverges_is_said_to(discover, save):
+    t = np.linspace(0, 2, 400)
+    answer = discover(
+        save(t=t, x=1 / (1 - np.minimum(t, 0.8))),
+        "x",
+        library={"terms": ["x^2"], "scaling": "none"},
+        validation={"holdout": 0.65},
+    )
+    assert (answer["verdict"], answer["rollout"]["diverged"]) == ("diverges", True)
+
+
+def test_a_copy_of_the_fitted_run_is_not_independent(discover, save):
+    t = np.linspace(0, 4, 200)
+    files = save(t=t, x=np.exp(-t)), save("copy.csv", t=t, x=np.exp(-t), fmt="%.8f")
+    assert discover(files[0], "x", validation={"file": files[1]})["verdict"] == "no independent evidence"
+
+
+def test_refinement_removes_the_bias_of_coarse_differences(discover, save):
+    t = np.arange(25.0)
+    a, b = simulate(lambda a, b: (0.6 * a - 0.03 * a * b, 0.02 * a * b - 0.7 * b), [60, 10], t)
+    library = {"terms": {"a": ["a", "a*b"], "b": ["b", "b*a"]}, "scaling": "rms"}
+    answer = discover(
+        save(t=t, a=a, b=b),
+        "ab",
+        library=library,
+        objective={"method": "stlsq", "threshold": 0.1, "refine": True},
+    )
+    assert answer["coefficients"]["b"] == pytest.approx({"b": -0.7, "a*b": 0.02}, rel=1e-4)
+    assert answer["regression_coefficients"]["b"]["b"] > -0.67
+
+
+def test_any_terms_on_shuffled_uneven_times_with_a_gap(discover, save):
+    rng = np.random.default_rng(2)
+    t = np.sort(np.append(rng.uniform(0, 8, 900), rng.uniform(8.3, 15, 900)))
+    q, p = simulate(lambda q, p: (p, -3 * np.sin(q)), [2.5, 0], t)
+    order = rng.permutation(len(t))
+    library = {"terms": ["q", "p", "sin(q)"], "scaling": "none"}
+    answer = discover(
+        save(t=t[order], q=q[order], p=p[order]),
+        "qp",
+        library=library,
+        derivatives={"method": "smoothed", "window": 5},
+    )
+    assert answer["coefficients"]["p"] == pytest.approx({"sin(q)": -3}, rel=1e-3)
+    assert answer["verdict"] == "supported"
+    assert any("gap(s) in t" in warning for warning in answer["warnings"])
+
+
+def test_a_stiff_law_is_rolled_out(discover, save):
+    t = np.linspace(0, 40, 200)
+    x, rate = np.cos(t), -np.sin(t)
+    library = {"terms": ["x", "sin(t)", "cos(t)"], "scaling": "none"}
+    x, rate = x + 0.01 * (t == 0), rate - 0.01 * 1e5 * (t == 0)
+    answer = discover(save(t=t, x=x, dx=rate), "x", library=library, derivatives={"columns": ["dx"]})
+    assert answer["coefficients"]["x"]["x"] == pytest.approx(-1e5)
+    assert answer["verdict"] == "supported"
+
+
+def test_missing_facts(run):
+    asked = run(
+        "discover",
+        {"trajectory": {"file": "a.csv", "time": "t", "states": ["x"]}, "objective": {"method": "lasso"}},
+        2,
+    )
+    assert set(asked["keys"]) == {
+        "trajectory.provenance",
+        "derivatives.method",
+        "library.terms",
+        "library.scaling",
+        "objective.penalty",
+        "validation.holdout",
+    }
