@@ -34,6 +34,7 @@ def cooling(t: float) -> View:
             title="Temperature along the rod",
             x_label="position x",
             y_label="temperature u",
+            x_range=(0, 1),
             y_range=(0, 1.12),
         ),
         Panel(

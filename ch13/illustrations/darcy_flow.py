@@ -51,9 +51,9 @@ def darcy_flow(a0: float, forcing: str) -> View:
     return View(
         Panel(
             Line(X, reference(forcing), label="a₀ = 1", color="grey", dash="dash"),
-            Line(X, pressure, label="formula", color="blue", dash="solid"),
-            Points(nodes, on_grid, label="grid", color="orange", symbol="circle", size=3.5),
-            Points(PEAK_X[forcing], peak, label="peak", color="ink", symbol="diamond", size=9),
+            Line(X, pressure, label="formula", color="blue", dash="solid", width=1.2),
+            Points(nodes, on_grid, label="grid", color="orange", symbol="circle", size=3.2),
+            Points(PEAK_X[forcing], peak, color="ink", symbol="diamond", size=9),
             title="Pressure along the channel",
             x_label="position x",
             y_label="pressure u",
@@ -68,7 +68,7 @@ def darcy_flow(a0: float, forcing: str) -> View:
                 dash="solid",
             ),
             Points(a0, peak, label="now", color="ink", symbol="diamond", size=9),
-            title="The peak falls as 1/a₀",
+            title="Easier flow, lower peak",
             x_label="permeability a₀",
             y_label="peak pressure",
             y_range=(0, 0.27),

@@ -6,7 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ch13.maths import Array, pod
-from sweepbook import Choice, Claim, Line, Panel, Points, Rule, Slider, Tex, Value, View, illustration
+from sweepbook import (
+    Band,
+    Choice,
+    Claim,
+    Line,
+    Panel,
+    Points,
+    Rule,
+    Slider,
+    Tex,
+    Text,
+    Value,
+    View,
+    illustration,
+)
 
 Y = np.linspace(0, 1, 201)
 CENTRES, TEST_CENTRE = np.linspace(0.1, 0.9, 41), 0.43
@@ -71,6 +85,7 @@ def few_shapes(p: int, width: float) -> View:
     ]
     return View(
         Panel(
+            Band(Y, target, rebuilt, color=LOOKS[width][0]),
             Line(Y, target, label="target", color="grey", dash="dash"),
             Line(Y, rebuilt, label="sum of p shapes", color=LOOKS[width][0], dash="solid"),
             title="A new bump, rebuilt",
@@ -78,13 +93,15 @@ def few_shapes(p: int, width: float) -> View:
             y_label="output",
         ),
         Panel(
-            Rule(y=GOAL, label=f"{GOAL:.0%}", color="grey", dash="dot"),
+            Rule(y=[GOAL, FLOOR], color="grey", dash="dot"),
+            Text([22, 5], [GOAL, FLOOR], [f"{GOAL:.0%}", "round-off floor"], anchor="above"),
             curves,
             Points(p, error, color="ink", symbol="circle"),
             title="Smooth bumps need fewer shapes",
             x_label="number of shapes p",
             y_label="relative error (log scale)",
             y_scale="log",
+            y_range=(FLOOR / 3, 2),
         ),
         values={
             "shapes": p,

@@ -37,7 +37,7 @@ def heat_operator(t: float, grid: int) -> View:
             Points(y, dots, label="grid", color="blue", symbol="circle", size=6),
             Points(PROBE, quarter, label="at 0.25", color="orange", symbol="diamond", size=10),
             title="A curve in, a curve out",
-            x_label="position",
+            x_label="position y",
             y_label="temperature",
         ),
         Panel(

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from ch13.maths import Array, fourier
-from sweepbook import Choice, Claim, Line, Panel, Points, Slider, Value, View, illustration
+from sweepbook import Band, Choice, Claim, Line, Panel, Points, Slider, Value, View, illustration
 
 X = np.linspace(0, 1, 501)
 FIRST_QUARTER = np.linspace(0, 0.25, 2001)
@@ -61,6 +61,7 @@ def low_modes(k_max: int, kernel: str) -> View:
     peak = fourier.truncated(multiplier, fourier.square_wave, k_max, FIRST_QUARTER).max()
     return View(
         Panel(
+            Band(X, full, cut, color=COLORS[kernel]),
             Line(X, full, label="all modes", color="grey", dash="dash"),
             Line(X, cut, label="low modes only", color=COLORS[kernel], dash="solid"),
             title="The output, whole and cut",
@@ -75,7 +76,6 @@ def low_modes(k_max: int, kernel: str) -> View:
             x_label="highest frequency kept",
             y_label="error (log scale)",
             y_scale="log",
-            y_range=(0.001, 1),
         ),
         values={
             "modes_kept": (k_max + 1) // 2,

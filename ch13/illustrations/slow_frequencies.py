@@ -49,11 +49,12 @@ def slow_frequencies(t: float) -> View:
         ),
         Panel(
             CURVES,
-            now if t else Text(1.2, 0.93, "← t = 0 is off this axis", anchor="right"),
+            now if t else Text(1, 0.9, "← t = 0", anchor="right"),
             title="Each wave learns alone",
             x_label="training time t (log scale)",
             y_label="fraction learned",
             x_scale="log",
+            y_range=(-0.04, 1.05),
         ),
         values={
             **{f"{name}_{k}": row[i] for name, row in per_wave.items() for i, k in enumerate(K)},

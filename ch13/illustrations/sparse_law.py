@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from ch13.maths import Array, residuals, sparse
-from sweepbook import Choice, Claim, Line, Panel, Points, Rule, Slider, Tex, Value, View, illustration
+from sweepbook import Choice, Claim, Line, Panel, Points, Rule, Slider, Tex, Text, Value, View, illustration
 
 SAMPLED, ROLLED = np.linspace(0, 2 * np.pi, 200, endpoint=False), np.linspace(0, 12, 241)
 PENALTIES = np.arange(81) / 100
 NAMES = ("", r"\,q", r"\,p", r"\,qp", r"\,(q^2 - p^2)")
 TRUE_LAW = np.array([[0, 0], [0, -1], [1, 0], [0, 0], [0, 0]])
 TRUE = TRUE_LAW != 0
+VANISHING_PENALTY = residuals.rms(np.cos(SAMPLED))
 ROLLOUT_ACCURACY = 1e-6
 
 
@@ -93,13 +94,17 @@ def sparse_law(lam: float, noise: float) -> View:
     kept = (xi * TRUE_LAW)[TRUE]
     return View(
         Panel(
-            Rule(y=1, label="true size", color="grey", dash="dot"),
+            Rule(y=1, color="grey", dash="dot"),
+            Rule(x=VANISHING_PENALTY, color="grey", dash="dot"),
+            Text(0.45, 1, "true size", anchor="below"),
+            Text(VANISHING_PENALTY, 0.7, "λ = 1/√2", anchor="left"),
             Line(PENALTIES, curves[0], label="true terms", color="blue", dash="solid"),
             Line(PENALTIES, curves[1], label="largest wrong", color="orange", dash="dash"),
             Points([lam, lam], [true_size, largest_wrong], color="ink", symbol="circle"),
             title="What the penalty leaves",
             x_label="penalty λ",
             y_label="size of coefficient",
+            y_range=(-0.05, 1.1),
         ),
         Panel(
             Line(ROLLED, truth[:, 0], label="true motion", color="grey", dash="dash"),
@@ -114,7 +119,7 @@ def sparse_law(lam: float, noise: float) -> View:
             "nonzero": np.count_nonzero(xi),
             "trajectory_error": error,
             "by_formula": by_formula,
-            "vanishing_penalty": sparse.column_scales(orbit(SAMPLED))[0],
+            "vanishing_penalty": VANISHING_PENALTY,
             "law": typeset(xi),
             "outcome": case,
             "erased": case == "nothing",
@@ -123,8 +128,8 @@ def sparse_law(lam: float, noise: float) -> View:
             "Without noise, each true term has size max(1 − √2 λ, 0)": None
             if noise
             else np.allclose(kept, by_formula),
-            "Wrong terms are gone before either true term is": kept.all() if largest_wrong else None,
-            "Where only the two true terms are left, a penalty has shrunk both": (
+            "While any wrong term remains, so do both true terms": kept.all() if largest_wrong else None,
+            "A penalty that leaves just the two true terms has shrunk both": (
                 np.all((kept > 0) & (kept < 1)) if case == "shrunk" else None
             ),
             "With a true term missing, the position never moves": None

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ch13.maths import Array, heat, residuals
-from sweepbook import Bars, Choice, Claim, Line, Panel, Rule, Symlog, Text, Value, View, illustration
+from sweepbook import Band, Bars, Choice, Claim, Line, Panel, Points, Symlog, Text, Value, View, illustration
 
 X = np.linspace(0, 1, 101)
 INSIDE, ENDS = np.arange(1, 20) / 20, np.array([0.0, 1.0])
@@ -72,26 +72,27 @@ def three_residuals(candidate: str, w0: float) -> View:
     r_pde, r_bc, r_ic = guess.misses()
     pde, bc, ic = means = [residuals.mean_square(r) for r in (r_pde, r_bc, r_ic)]
     total = residuals.loss(pde, bc, ic, w0)
+    heights = [*means, total]
     failed = "_and_".join(part for part, mean in zip(PARTS, means, strict=True) if mean) or "nothing"
     samples = {"pde": r_pde[0, MIDDLE], "bc": r_bc[0, 0], "ic": r_ic[MIDDLE]}
     return View(
         Panel(
-            Line(X, EXACT.u(X, 0), label="exact", color="grey", dash="solid", width=5),
-            Line(X, EXACT.u(X, LATER), color="grey", dash="solid", width=5),
+            Band(X, EXACT.u(X, LATER), EXACT.u(X, 0), label="exact, t = 0", color="blue"),
+            Band(X, 0, EXACT.u(X, LATER), label=f"exact, t = {LATER}", color="orange"),
             Line(X, guess.u(X, 0), label="candidate, t = 0", color="blue", dash="solid"),
-            Line(X, guess.u(X, LATER), label=f"t = {LATER}", color="orange", dash="dash"),
-            title="The candidate at two times",
+            Line(X, guess.u(X, LATER), label=f"candidate, t = {LATER}", color="orange", dash="dash"),
+            title="The candidate against the truth",
             x_label="position x",
             y_label="temperature u",
         ),
         Panel(
             Bars(PARTS, means, label="unweighted residual", color="purple", width=0.55),
-            Rule(y=total, label="total loss", color="ink", dash="dot"),
-            Text(PARTS, means, [f"{mean:#.3g}" if mean else "0" for mean in means], anchor="above"),
+            Points(["loss"], total, label="weighted sum", color="ink", symbol="diamond", size=9),
+            Text([*PARTS, "loss"], heights, [f"{h:#.3g}" if h else "0" for h in heights], anchor="above"),
             title="Three separate tests",
             y_label="mean squared residual",
             y_scale=Symlog(0.01),
-            y_range=(-0.001, 150),
+            y_range=(-0.001, 250),
             y_ticks=[0, 0.01, 0.1, 1, 10, 100],
         ),
         values={
