@@ -67,6 +67,8 @@ def book(tmp_path_factory, sweeps, typesetter):
         plain = {
             f"{folder}blocks/{name}.html": text for name, text in PLAIN.items() for folder in ("", "print/")
         }
+        for name in ("fold", "predict", "question", "readouts"):
+            plain[f"print/blocks/{name}.html"] = f'{{% include "blocks/{name}.html" %}}'
         env.loader = jinja2.ChoiceLoader([jinja2.DictLoader(plain), env.loader])
         return render_book(read_manuscript(root, Settings(**settings)), sweeps, env, typesetter, medium, link)
 

@@ -87,7 +87,8 @@ def test_readouts_and_checks(page, dom):
 
 def test_a_book_defines_a_block_and_its_options(book, error):
     template = {
-        "../templates/blocks/source.html": "<p>{{ title }}|{{ inline(options.by) }}|{{ ill.options.part }}</p>{{ body }}"
+        "../templates/blocks/source.html": "<p>{{ title }}|{{ inline(options.by) }}|"
+        "{{ ill.options.part }}</p>{{ body }}"
     }
     text = inside("/// source | *A*\n    by: at\n        {{ t }}\nBody\n///", "    part: 3\n")
     assert "A|at 0.2|3 Body" in plain_text(book({"index.md": text, **template})[0].html)
@@ -104,6 +105,16 @@ def test_a_book_defines_a_block_and_its_options(book, error):
 )
 def test_a_closer_may_follow_anything_directly(dom, last):
     assert [part.tag for part in dom(f"/// fold | F\n{last}\n///\nAfter")] == ["details", "p"]
+
+
+def test_code_is_offered_as_the_block_or_else_the_book_says(book):
+    files = {"index.md": inside("") + inside("", "    code: No\n")}
+    assert [ill.code for ill in book(files, show_code=True)[0].illustrations] == [True, False]
+    assert not book(files)[0].illustrations[0].code
+
+
+def test_an_html_block_wraps_its_content(dom):
+    assert dom("/// html | aside.a.b\n*x*\n///").findtext("aside[@class='a b']/p/em") == "x"
 
 
 def test_slashes_in_code_are_code(page):

@@ -41,7 +41,8 @@ def test_other_files_are_listed_and_may_not_clash_with_a_page(tmp_path, error):
 
 def test_links_reach_pages_however_they_are_written(book):
     text = (
-        "[a](../README.md) [b](<é b.md#Déjà-vu>) [c](%C3%A9%20b.md#deja-vu) [d](/) [e](../../p.png) [f](/part/one) "
+        "[a](../README.md) [b](<é b.md#Déjà-vu>) [c](%C3%A9%20b.md#deja-vu) [d](/) "
+        "[e](../../p.png) [f](/part/one) "
         '<a href="../README.md">g</a> <img src="/repo/p.png"> [h](mailto:a@example.org) [i](#one)'
     )
     files = {"README.md": "# Home", "part/one.md": "# One\n" + text, "part/é b.md": "# Déjà vu", "p.png": b""}
@@ -131,7 +132,8 @@ def test_citations(book):
     text = "[see @one, p. 3; @two], @three, [-@one], \\cite{one}, @nobody, a@one.org\n[@onne]"
     (rendered,) = book({"index.md": text, "../refs.bib": BIB}, bibliography=["refs.bib"])
     assert plain_text(rendered.html) == (
-        "(see Müller and van Dam 2001, p. 3; Li et al. 1999a), Li et al. (1999b), (2001), (Müller and van Dam 2001), "
+        "(see Müller and van Dam 2001, p. 3; Li et al. 1999a), Li et al. (1999b), (2001), "
+        "(Müller and van Dam 2001), "
         "@nobody, a@one.org [@onne] References Li, B. et al. (1999a). Rods. Press. "
         "Li, B., Roe, C. and Poe, D. (1999b). Tubes. Müller, J.-L. and van Dam, A. (2001). "
         "The Law of e^x & 5% more. Journal of Heat 3, 1–9. https://doi.org/10.1/a_b"

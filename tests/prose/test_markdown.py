@@ -81,7 +81,8 @@ def test_admonitions(dom, text, tag, kind, title):
 
 
 def test_tabs_and_code(page, dom):
-    text = '=== "A"\n    ```python title="a.py" hl_lines="1"\n    if a < 1: pass\n    ```\n\n===+ "B"\n    b\n\n===! "C"\n    c'
+    text = '=== "A"\n    ```python title="a.py" hl_lines="1"\n    if a < 1: pass\n    ```\n\n'
+    text += '===+ "B"\n    b\n\n===! "C"\n    c'
     first, second = dom(text)
     assert ["checked" in each.attrib for each in first.iter("input")] == [False, True]
     assert first.findtext(".//*[@class='hll']/*[@class='k']") == "if"
@@ -133,7 +134,8 @@ def test_jekyll_habits(book):
 
 
 def test_raw_html_is_mended_for_the_epub(page):
-    text = '</div><center><font color=red>a&nbsp;b & c<br></center>\n\n<div markdown="1">\n*d*\n<script>1<2</script>\n\n<svg viewBox="0 0 1 1"><path d="M0 0"/></svg>'
+    text = '</div><center><font color=red>a&nbsp;b & c<br></center>\n\n<div markdown="1">\n*d*\n'
+    text += '<script>1<2</script>\n\n<svg viewBox="0 0 1 1"><path d="M0 0"/></svg>'
     html = page(text, "epub").html
     root = ElementTree.fromstring(f"<main>{html}</main>")
     assert root.findtext("div[@style='text-align:center']/span[@style='color:red']") == "a\u00a0b & c"
@@ -146,33 +148,27 @@ def test_raw_html_is_mended_for_the_epub(page):
 
 
 PIECES = [
-    *'\n \n \n $ $$ \\[ \\] \\( \\) ` ``` * _ [ ] ( ) ! | --- - > # < > & { } {{ }} {#a} {: : @a @fig-a [^a] x t 1 " \\ \t \x0c'.split(
-        " "
-    ),
+    *'\n\n\n$`*_[]()!|->#<&{}:xt1"\\\t\x0c ',
     *(
-        " ",
+        "$$",
+        r"\[",
+        r"\]",
+        r"\(",
+        r"\)",
+        "```",
+        "---",
+        "{{",
+        "}}",
+        "{#a}",
+        "{:",
+        "@a",
+        "@fig-a",
+        "[^a]",
         "    ",
-        "\n///\n",
-        "\n/// fold\n",
-        "\n/// caption\n",
-        "\n/// tab | a\n",
-        "\n/// illustration | heat:cooling\n",
-        "\n!!! note\n",
-        '\n=== "a"\n',
     ),
-    *(
-        "<div>",
-        "</div>",
-        "<p a=b>",
-        "<img src=a>",
-        "<!--",
-        "![a](b 'c')",
-        "\\begin{align}",
-        "\\end{align}",
-        "\\label{a}",
-        "\\ref{a}",
-        "\\val{t}",
-    ),
+    *("\n///\n", "\n/// fold\n", "\n/// caption\n", "\n/// tab | a\n", "\n/// illustration | heat:cooling\n"),
+    *("\n!!! note\n", '\n=== "a"\n', "<div>", "</div>", "<p a=b>", "<img src=a>", "<!--", "![a](b 'c')"),
+    *(r"\begin{align}", r"\end{align}", r"\label{a}", r"\ref{a}", r"\val{t}"),
 ]
 
 

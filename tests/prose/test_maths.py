@@ -51,6 +51,18 @@ def test_formulas_are_found(formulas, text, found):
     assert formulas(text) == found
 
 
+def test_a_formula_keeps_its_punctuation_and_a_short_one_stays_whole(dom):
+    short, long, alone = dom("So ($x = 1$), and $a+b+c+d+e+f+g+h+i$. But $y$ is.")[0]
+    assert (short.get("class"), short.text, short[0].tail, short.tail) == (
+        "attached short",
+        "(",
+        "),",
+        " and ",
+    )
+    assert (long.get("class"), long[0].tail) == ("attached", ".")
+    assert alone.get("class") == "katex"
+
+
 def test_double_dollars_display_unless_they_stand_in_a_sentence(page):
     assert "katex-display" not in page("Let $$x$$ be.").html
     assert "katex-display" in page("Let\n$$x$$\nbe.").html

@@ -116,22 +116,13 @@ class Catalogue:
                 raise BookError(f"Indent the option '{key}' by four spaces.", writer.where(first.line))
 
 
-def is_true(writer: Writer, node: Node, option: str, default: bool = False) -> bool:
-    given = node.attrs.get(option, str(default)).lower()
-    if given not in ("true", "yes", "false", "no"):
-        raise BookError(
-            f"The option '{option}' is true or false, not '{given}'.", writer.where(node.line_of(option))
-        )
-    return given in ("true", "yes")
-
-
 def _admonition(writer: Writer, node: Node, scope: Scope | None) -> str:
     kinds = node.attrs.get("type") or (node.name if node.name in ADMONITIONS else "note")
     kind, title = kinds.split()[0], writer.inline(node.text, node.line, scope)
-    if not title and is_true(writer, node, "titled", True):
+    if not title and writer.is_true(node, "titled", True):
         word = "details" if node.name == "details" and "type" not in node.attrs else kind
         title = Markup.escape(writer.word(word) if word in (*ADMONITIONS, "details") else word.capitalize())
-    folded, is_open = node.name == "details", is_true(writer, node, "open")
+    folded, is_open = node.name == "details", writer.is_true(node, "open")
     return writer.fill_block(
         replace(node, name="admonition"), scope, title=title, kind=kinds, folded=folded, open=is_open
     )
@@ -149,7 +140,6 @@ def block(writer: Writer, node: Node, scope: Scope | None) -> str:
         )
     catalogue.check(writer, node)
     if name == "illustration":
-        is_true(writer, node, "code")
         return illustrations.illustration(writer, node)
     if name == "predict":
         return illustrations.predict(writer, node, scope)
@@ -161,11 +151,11 @@ def block(writer: Writer, node: Node, scope: Scope | None) -> str:
         return _INNER[name](writer, node, scope)
     if name in ("admonition", "details") or name not in catalogue.names:
         return _admonition(writer, node, scope)
-    return writer.fill_block(node, scope, open=name == "fold" and is_true(writer, node, "open"))
+    return writer.fill_block(node, scope, open=name == "fold" and writer.is_true(node, "open"))
 
 
 def tabs(writer: Writer, node: Node, scope: Scope | None) -> str:
-    selected = next((tab for tab in node.children if is_true(writer, tab, "select")), node.children[0])
+    selected = next((tab for tab in node.children if writer.is_true(tab, "select")), node.children[0])
     written = [
         (writer.inline(tab.text, tab.line, scope), Markup(writer.html(tab.children, scope)), tab is selected)
         for tab in node.children

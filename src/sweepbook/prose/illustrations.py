@@ -118,6 +118,7 @@ def illustration(writer: Writer, node: Node) -> str:
         count=len(writer.page.placements),
         figure=survey.numbers[node][0],
         options=node.attrs,
+        code=writer.is_true(node, "code", writer.book.settings.show_code),
         where=writer.where(node.line),
         readouts=tuple(name for block in node.blocks("readouts") for name in _names(block) or sweep.values),
         slots=slots.columns,
@@ -157,8 +158,9 @@ def _expect(names: str, scope: Scope) -> None:
         if not isinstance(value, bool):
             raise BookError(f"'expect' names a value that is true or false, but '{name}' is {slug(value)}.")
         if not value:
+            state = scope.sweep.grid.describe(scope.state)
             raise BookError(
-                f"This prediction expects '{name}', which is false at {scope.sweep.grid.describe(scope.state)}. "
+                f"This prediction expects '{name}', which is false at {state}. "
                 "Mend the answer, or name a state that shows it."
             )
 

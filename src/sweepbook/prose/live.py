@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Placed:
-    """`caption_at(state)` and `alt_at(state)` give plain text in any state."""
+    """`caption_at(state)` and `alt_at(state)` give plain text in any state. `code` offers the source."""
 
     id: str
     sweep: Sweep
@@ -30,6 +30,7 @@ class Placed:
     count: int
     figure: str
     options: Mapping[str, str]
+    code: bool
     where: Where
     readouts: tuple[str, ...]
     slots: Sequence[Column[str]] = field(repr=False)

@@ -44,6 +44,7 @@ class Manuscript:
     """`files` and `bibliographies` are relative: the first to content/, the second to the book's folder."""
 
     root: Path
+    settings: Settings
     pages: tuple[Page, ...]
     files: tuple[str, ...]
     bibliographies: tuple[str, ...]
@@ -187,4 +188,4 @@ def read_manuscript(root: Path, settings: Settings) -> Manuscript:
                 place_of(root, "bibliography") if (root / "pyproject.toml").is_file() else None,
             )
         bibliographies.append(posixpath.normpath(places[0]))
-    return Manuscript(root, pages, tuple(files), tuple(dict.fromkeys(bibliographies)))
+    return Manuscript(root, settings, pages, tuple(files), tuple(dict.fromkeys(bibliographies)))

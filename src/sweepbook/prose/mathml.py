@@ -21,6 +21,11 @@ def without_source(html: str) -> str:
     return _ANNOTATION.sub("", html)
 
 
+def width_of(html: str) -> int:
+    """Roughly how many characters wide a typeset formula is."""
+    return sum(len(re.sub(r"<[^<>]*>|amp;|[lg]t;", "", without_source(math))) for math in MATH.findall(html))
+
+
 def with_row_numbers(html: str, numbers: Sequence[str]) -> str:
     """Fill the cells that KaTeX leaves empty for a style sheet to number."""
     waiting = iter(numbers)

@@ -16,6 +16,7 @@ from sweepbook.prose.katex import Typesetter
 from sweepbook.prose.live import Scope
 from sweepbook.prose.manuscript import Manuscript
 from sweepbook.prose.markup import element, ids_in
+from sweepbook.prose.mathml import width_of
 from sweepbook.prose.mending import mended, without_control_characters
 from sweepbook.prose.survey import Survey
 from sweepbook.prose.syntax.nodes import Node
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
     from sweepbook.sweep.result import Sweep
 
+SHORT_FORMULA = 14
 _IN_A_LINE = ("em", "strong", "s", "code")
 
 
@@ -49,6 +51,16 @@ def _heading(writer: Writer, node: Node, scope: Scope | None) -> str:
         writer.level = int(node.name[1])
         writer.add_heading(writer.level, attributes["id"], content)
     return element(node.name, attributes, content) + "\n"
+
+
+def _attached(writer: Writer, node: Node, scope: Scope | None) -> str:
+    """Keeps a formula on one line with its punctuation, and a short formula whole."""
+    html = writer.html(node.children, scope)
+    if writer.medium == "epub" or "katex-base" not in html:
+        return html
+    if html.count("katex-base") > 1 and "data-html" not in html and width_of(html) <= SHORT_FORMULA:
+        return element("span", {"class": "attached short"}, html)
+    return element("span", {"class": "attached"}, html) if len(node.children) > 1 else html
 
 
 def _table(writer: Writer, node: Node, scope: Scope | None) -> str:
@@ -80,6 +92,7 @@ _KINDS = {
     "table": _table,
     "figure": _figure,
     "maths": formulas.maths,
+    "attached": _attached,
     "value": formulas.value,
     "block": blocks.block,
     "tabs": blocks.tabs,
@@ -129,6 +142,7 @@ def render_book(
     """Write every page. `link(from_url, to_url, fragment)` gives the address of any page or file."""
     survey = Survey(manuscript.pages, {target: sweep.id for target, sweep in sweeps.items()})
     book = Shared(
+        settings=manuscript.settings,
         env=env,
         typesetter=typesetter,
         link=link or links.relative,

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sweepbook.prose.manuscript import Page
     from sweepbook.prose.survey import Survey
     from sweepbook.prose.syntax.nodes import Node
+    from sweepbook.settings import Settings
     from sweepbook.sweep.column import Column
     from sweepbook.sweep.result import Sweep
 
@@ -62,6 +63,7 @@ class Rendered:
 class Shared:
     """What all pages of one rendering share. `sweeps` is by id, and `targets` by `heat:cooling`."""
 
+    settings: Settings
     env: Environment
     typesetter: Typesetter
     link: Link
@@ -91,6 +93,7 @@ class Writer:
         self.sentences: set[Node] = set()
         self.described: tuple[list[Node], list[Node]] = [], []
         self.level = 1
+        self.in_print = medium != "web"
         self.has_maths = self.has_code = self.has_raw_html = False
 
     @cached_property
@@ -103,7 +106,9 @@ class Writer:
 
     def aside(self, macros: dict[str, str]) -> Writer:
         """A writer for text that is wanted apart from the page, and leaves no trace on it."""
-        return Writer(self.book, self.page, "epub", macros)
+        writer = Writer(self.book, self.page, "epub", macros)
+        writer.in_print = False  # Print's own templates take note of what they show.
+        return writer
 
     def where(self, line: int) -> Where:
         return Where(self.page.source, line or None)
@@ -123,8 +128,14 @@ class Writer:
         )
 
     def word(self, key: str) -> str:
-        words: Any = self.book.env.globals.get("words", WORDS)
-        return str(words[key])
+        return self.book.settings.words.get(key, WORDS[key])
+
+    def is_true(self, node: Node, option: str, default: bool = False) -> bool:
+        given = node.attrs.get(option, str(default)).lower()
+        if given not in ("true", "yes", "false", "no"):
+            message = f"The option '{option}' is true or false, not '{given}'."
+            raise BookError(message, self.where(node.line_of(option)))
+        return given in ("true", "yes")
 
     def address(self, url: str, fragment: str = "") -> str:
         return self.book.link(self.page.url, url, fragment)
@@ -160,10 +171,10 @@ class Writer:
 
     def fill(self, name: str, scope: Scope | None, /, **context: Any) -> str:
         """The template `blocks/name.html`, or its form for print. A `body` is HTML."""
-        key = name, self.medium == "web"
+        key = name, self.in_print
         if key not in self.book.templates:
             names = [f"print/blocks/{name}.html", f"blocks/{name}.html"]
-            self.book.templates[key] = self.book.env.select_template(names[self.medium == "web" :])
+            self.book.templates[key] = self.book.env.select_template(names if self.in_print else names[1:])
         context |= {
             part: Markup(context[part]) for part in ("body", "number") if isinstance(context.get(part), str)
         }

@@ -27,7 +27,7 @@ def without_liquid(text: str, has_front_matter: bool) -> str:
     if "{%" not in text and "{{" not in text:
         return text
     present = set(re.findall(r"\{%-?\s*+(\w+)", text))
-    forms = {}
+    forms: dict[str, str] = {}
     for name, (closer, opening, closing) in _PAIRS.items():
         forms |= {name: opening, closer: closing} if {name, closer} <= present else {}
     raw = False

@@ -1,10 +1,12 @@
-"""Joins neighbours that belong together: tabs into a set, and a caption to what it describes."""
+"""Joins neighbours that belong together: tabs, a figure and its caption, a formula and its punctuation."""
 
 import re
 from dataclasses import replace
 
 from sweepbook.prose.syntax.nodes import Node
 
+_OPENING = "([“‘（"
+_CLOSING = re.compile(r"’s\b|[.,;:!?)\]”’%，。、；：）]{1,3}")
 _CAPTIONS = ("caption", "figure-caption", "table-caption")
 
 
@@ -24,6 +26,29 @@ def _figure(content: Node, caption: Node, id: str) -> Node:
     return Node("figure", content.line, "numbered" if pictured else "", "", {"id": id}, [content, caption])
 
 
+def attached(children: list[Node]) -> list[Node]:
+    """Group each formula in a line with the brackets and punctuation that touch it."""
+    nodes: list[Node] = []
+    for node in children:
+        last = nodes[-1] if nodes else None
+        if node.kind == "maths" and node.name == "inline":
+            group = [node]
+            if last and last.kind == "text" and last.text.endswith(tuple(_OPENING)):
+                nodes[-1], group = (
+                    replace(last, text=last.text[:-1]),
+                    [replace(last, text=last.text[-1]), node],
+                )
+            nodes.append(Node("attached", node.line, children=group))
+        elif (
+            last and last.kind == "attached" and node.kind == "text" and (marks := _CLOSING.match(node.text))
+        ):
+            last.children.append(replace(node, text=marks[0]))
+            nodes.append(replace(node, text=node.text[marks.end() :]))
+        else:
+            nodes.append(node)
+    return nodes
+
+
 def tidied(children: list[Node]) -> list[Node]:
     nodes: list[Node] = []
     for index, node in enumerate(children):
@@ -36,6 +61,10 @@ def tidied(children: list[Node]) -> list[Node]:
             # All that it held was kramdown's line of attributes for the block above.
             if last and last.kind in ("paragraph", "heading", "element", "table"):
                 last.attrs.update(node.attrs)
+        elif node.is_block("html", "define"):
+            tag, *classes = re.sub(r"\[.*|#[\w-]*", "", node.text).split(".")
+            name = tag if node.name == "html" and tag.isalnum() else "div"
+            nodes.append(Node("element", node.line, name, "", {"class": " ".join(classes)}, node.children))
         elif node.is_block("tab") and not (last and last.kind == "tabs" and "new" not in node.attrs):
             nodes.append(Node("tabs", node.line, children=[replace(node, kind="tab")]))
         elif node.is_block("tab") and last:

@@ -12,7 +12,7 @@ from sweepbook.errors import BookError, Where
 from sweepbook.prose.markup import PIECE
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.parser import html_text_tokens, inline_tokens, page_tokens
-from sweepbook.prose.syntax.tidy import tidied
+from sweepbook.prose.syntax.tidy import attached, tidied
 
 MAX_DEPTH = 60
 EMPTY_BLOCKS = ("controls", "readouts", "checks")
@@ -57,6 +57,8 @@ class Source:
         self.env.pop("masked", None)
         for node in root.walk():
             node.children[:] = tidied(node.children)
+        for node in list(root.walk()):
+            node.children[:] = attached(node.children)
         return root
 
     def inline(self, text: str, line: int) -> list[Node]:
