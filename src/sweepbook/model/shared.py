@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -32,16 +33,17 @@ class Keeper(Protocol):
 
 
 # An author's call carries no handle on the build that it runs in, so the build leaves one here.
-_keepers: list[Keeper] = []
+# It is listed by process, since one that a model forks for itself must not use it.
+_keepers: dict[int, Keeper] = {}
 
 
 @contextmanager
 def kept_by(keeper: Keeper) -> Iterator[None]:
-    _keepers.append(keeper)
+    _keepers[os.getpid()] = keeper
     try:
         yield
     finally:
-        _keepers.pop()
+        _keepers.pop(os.getpid(), None)
 
 
 def _frozen(value: Any, subject: str) -> Frozen:
@@ -89,9 +91,9 @@ def shared(function: Callable[P, R]) -> Callable[P, R]:
             return _frozen(function(*args, **kwargs), f"{name} returned")
 
         with lock:
-            if key not in results and lasting and _keepers:
+            if key not in results and lasting and (keeper := _keepers.get(os.getpid())):
                 modules = (*homes, *(kind.__module__ for kind in given.classes.values()))
-                results[key] = _through(_keepers[-1], Call(key, modules), compute)
+                results[key] = _through(keeper, Call(key, modules), compute)
             elif key not in results:
                 results[key] = thaw(compute())
         return cast(R, copied(results[key]))

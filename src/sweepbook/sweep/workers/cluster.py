@@ -1,6 +1,7 @@
 """Workers on a Dask cluster, which have the packages but are sent the book."""
 
 import io
+import logging
 import os
 import queue
 import time
@@ -95,10 +96,13 @@ class ClusterCrew:
         future.add_done_callback(self._bell.put)
         self._futures[worker] = future
 
-    def _report(self, future: Any) -> Report:
+    def _report(self, worker: Hashable, future: Any, seconds: float = CONNECT_SECONDS) -> Report:
         try:
-            report: Report = future.result(timeout=CONNECT_SECONDS)
-        except (TimeoutError, distributed.KilledWorker, distributed.CancelledError):
+            report: Report = future.result(timeout=seconds)
+        except TimeoutError:
+            # Either the report is large, or its worker died with it.
+            return self._report(worker, future, 4 * seconds) if worker in self.workers() else Lost()
+        except (distributed.KilledWorker, distributed.CancelledError):
             return Lost()
         except Exception as error:
             raise self._failure(
@@ -113,11 +117,15 @@ class ClusterCrew:
         for worker in gone:
             self._futures.pop(worker, None)
         done = [worker for worker, future in self._futures.items() if future.done()]
-        return [(w, Lost()) for w in gone] + [(w, self._report(self._futures.pop(w))) for w in done]
+        return [(w, Lost()) for w in gone] + [(w, self._report(w, self._futures.pop(w))) for w in done]
 
     def close(self) -> None:
         with suppress(Exception):
             if self.client.status == "running":
                 self.client.run(dismiss, self.token, on_error="ignore")
+        # Closing a client that has lost its scheduler logs a traceback, which adds nothing to our message.
+        logger = logging.getLogger("distributed.client")
+        logger.disabled = True
         with suppress(Exception):
             self.client.close(timeout=2)
+        logger.disabled = False

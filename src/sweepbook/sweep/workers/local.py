@@ -8,13 +8,15 @@ import threading
 import warnings
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker as standard_tracker
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from joblib.externals.loky.backend import get_context
+from joblib.externals.loky.backend import get_context, resource_tracker
 from joblib.externals.loky.backend.utils import kill_process_tree
 
+from sweepbook.sweep.workers.marker import Marker
 from sweepbook.sweep.workers.messages import Crashed, Order, Report
 from sweepbook.sweep.workers.models import Job, Models
 from sweepbook.sweep.workers.service import serve
@@ -39,9 +41,14 @@ class Worker:
     def __init__(self, job: Job, models: Models | None = None) -> None:
         context: Any = multiprocessing.get_context("fork") if models else get_context("loky")
         self.pipe, theirs = context.Pipe()
-        self.position = context.RawValue("q", -1)
-        self.process = context.Process(target=serve, args=(theirs, self.position, os.getpid(), job, models))
+        self.marker = Marker()
+        self.process = context.Process(target=serve, args=(theirs, self.marker, os.getpid(), job, models))
         self.busy = False
+        if not models:
+            # The first launch would start these, and they end the hold on Ctrl-C.
+            resource_tracker.ensure_running()
+            if os.name == "posix":
+                standard_tracker.ensure_running()
         with theirs, _ctrl_c_held():
             self.process.start()
 
@@ -60,7 +67,7 @@ class Worker:
             if alive:
                 return None
         self.process.join()
-        return Crashed(self.position.value, self.process.exitcode)
+        return Crashed(self.marker.position, self.process.exitcode)
 
     def stop(self) -> None:
         if self.process.is_alive() and self.busy:
@@ -70,6 +77,7 @@ class Worker:
             os.kill(self.process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
         self.process.join()
         self.pipe.close()
+        self.marker.remove()
 
 
 def single_threaded() -> bool:

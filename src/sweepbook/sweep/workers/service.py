@@ -5,10 +5,9 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any
 
 from sweepbook.errors import BookError
 from sweepbook.model.shared import Call, kept_by
@@ -17,6 +16,7 @@ from sweepbook.sweep.cache.facts import Stamps
 from sweepbook.sweep.cache.spies import unobserved
 from sweepbook.sweep.cache.watch import Notes, Watch
 from sweepbook.sweep.loading import inside
+from sweepbook.sweep.workers.marker import Marker
 from sweepbook.sweep.workers.messages import Done, Made, Need
 from sweepbook.sweep.workers.models import Job, Models
 from sweepbook.sweep.workers.stretch import Outcome, Stretch
@@ -57,12 +57,12 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _attempt(models: Models, job: Job, stretch: Stretch, position: Any) -> Outcome | BookError:
+def _attempt(models: Models, job: Job, stretch: Stretch, at: Callable[[int], None]) -> Outcome | BookError:
     try:
         # All of them, in the build's order, in case one module sets up a helper for another.
         for target in job.targets:
             models.load(target)
-        return models.run(stretch, partial(setattr, position, "value"))
+        return models.run(stretch, at)
     except BookError as error:
         return error
     except BaseException as error:
@@ -72,8 +72,9 @@ def _attempt(models: Models, job: Job, stretch: Stretch, position: Any) -> Outco
             stream.flush()
 
 
-def serve(pipe: Connection, position: Any, parent: int, job: Job, models: Models | None) -> None:
-    """A forked worker inherits `models`. `position` is shared memory, where the state outlives a crash."""
+def serve(pipe: Connection, marker: Marker, parent: int, job: Job, models: Models | None) -> None:
+    """A forked worker inherits `models`. Any other loads the book for itself."""
+    at = marker.writer()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
@@ -85,4 +86,4 @@ def serve(pipe: Connection, position: Any, parent: int, job: Job, models: Models
             stack.enter_context(inside(job.root, models.watch))
         stack.enter_context(kept_by(line := _Line(pipe, models.watch)))
         while True:
-            pipe.send(Done(_attempt(models, job, pipe.recv(), position), line.news()))
+            pipe.send(Done(_attempt(models, job, pipe.recv(), at), line.news()))

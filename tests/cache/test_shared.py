@@ -1,0 +1,162 @@
+import dataclasses
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from sweepbook import BookError, Tex, shared
+from sweepbook.model.plain import Frozen, copied, freeze, thaw
+
+TRAINING = """
+import time
+from dataclasses import dataclass
+from sweepbook import shared
+
+@dataclass(frozen=True)
+class Run:
+    losses: list
+
+@shared
+def inner():
+    note("inner")
+    import late
+    return late.n * int(open({number!r}).read())
+
+@shared
+def train(width):
+    note(f"train{{width}}")
+    time.sleep(0.2)
+    return Run([inner()])
+
+def note(what):
+    with open({log!r}, "a") as file:
+        file.write(what + " 0\\n")
+"""
+
+
+class Pair(NamedTuple):
+    left: object
+    right: object
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Box:
+    item: object
+
+
+@pytest.fixture
+def trained(book):
+    (number := book.outside / "number").write_text("1")
+    book.write("late.py", "n = 1")
+    book.write("training.py", TRAINING.format(number=str(number), log=str(book.log)))
+    book.model("a", "y = train(k % 2).losses[0] * (k == 3)", "from training import train")
+    return book
+
+
+def made(book):
+    return sorted(call for call in book.calls() if ":" not in call)
+
+
+@pytest.mark.parametrize("cache", [True, False])
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_it_is_computed_once_for_each_set_of_arguments(trained, jobs, cache):
+    trained.model("b", "y = early", "from training import train\nearly = train(width=1).losses[0]")
+    assert trained.y(jobs=jobs, cache=cache) == [1, 1]
+    assert made(trained) == ["inner", "train0", "train1"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_it_outlives_an_edit_to_the_illustration_but_not_to_what_it_uses(trained, jobs):
+    trained.sweep(jobs=jobs)
+    trained.model("a", "y = train(1).losses[0] * 10 if k == 3 else 0", "from training import train")
+    assert (trained.y(jobs=jobs), made(trained)) == ([10], [])
+    trained.write("late.py", "n = 2")
+    assert (trained.y(jobs=jobs), made(trained)) == ([20], ["inner", "train1"])
+    trained.model("a", "y = train(1).losses[0] * 100 if k == 3 else 0", "from training import train")
+    assert (trained.y(jobs=jobs), made(trained)) == ([200], [])
+    (trained.outside / "number").write_text("3")
+    assert trained.y(jobs=jobs) == [600]
+
+
+def test_it_depends_on_the_classes_of_its_arguments(book):
+    book.write("work.py", "from sweepbook import shared\n@shared\ndef ask(thing): return thing.n()")
+    for n in (1, 2):
+        top = f"import dataclasses, work\n@dataclasses.dataclass\nclass Thing:\n    def n(self): return {n}"
+        book.model("a", "y = work.ask(Thing())", top)
+        assert book.y() == [n]
+
+
+def test_functions_made_by_one_definition_are_not_confused(book):
+    book.model("a", "y = one() + two()", "def make(n): return shared(lambda: n)\none, two = make(1), make(2)")
+    assert book.y() == [3]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_failure_names_its_line(book, jobs):
+    book.model("a", "y = slow()", "@shared\ndef slow():\n    time.sleep(0.1)\n    return 1 / 0")
+    with pytest.raises(BookError, match=r"a.py:11: Illustration 'a' at k=0: ZeroDivisionError"):
+        book.sweep(jobs=jobs)
+
+
+def test_outside_a_build_it_is_a_memoised_function():
+    calls = []
+
+    @shared
+    def scaled(x, by=2):
+        """Twice, unless told."""
+        calls.append(by)
+        return x * by
+
+    x = np.arange(3)
+    assert [scaled(x).sum(), scaled(x.copy(), 2).sum(), scaled(by=2, x=x).sum()] == [6, 6, 6]
+    assert (scaled(x, 2.0).dtype, scaled(x + 1).sum()) == (float, 12)
+    assert (calls, scaled.__doc__) == ([2, 2.0, 2], "Twice, unless told.")
+
+
+def test_one_caller_cannot_spoil_it_for_the_next():
+    source = np.zeros(4)
+    run = shared(lambda: {"steps": [Box([1])], "weights": source})
+    first = run()
+    first["steps"][0].item.append(2)
+    first["steps"].clear()
+    source += 1
+    with pytest.raises(ValueError, match="read-only"):
+        first.pop("weights")[0] = 1
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        run()["weights"].flags.writeable = True
+    assert (run()["steps"], run()["weights"].sum()) == ([Box([1])], 0)
+
+
+def test_what_is_not_plain_data_is_refused():
+    @shared
+    def same(thing):
+        return [thing, print]
+
+    with pytest.raises(BookError, match=r"same was given an array of objects.*Use arrays"):
+        same(np.array([None]))
+    with pytest.raises(BookError, match="same returned an object of type builtin_function"):
+        same(1)
+
+
+KEYS = st.none() | st.booleans() | st.integers() | st.text() | st.binary() | st.tuples(st.integers())
+NUMPY = arrays.arrays(
+    arrays.scalar_dtypes() | arrays.unicode_string_dtypes(min_len=1) | arrays.array_dtypes(),
+    arrays.array_shapes(min_dims=0, min_side=0, max_side=3),
+)
+LEAVES = KEYS | st.floats() | st.complex_numbers() | st.text().map(Tex) | st.floats().map(np.float64) | NUMPY
+PLAIN = st.recursive(
+    LEAVES | st.lists(st.floats(), min_size=9),
+    lambda inner: (
+        st.lists(inner) | st.dictionaries(KEYS, inner) | st.builds(Pair, inner, inner) | st.builds(Box, inner)
+    ),
+    max_leaves=8,
+)
+
+
+@given(PLAIN)
+def test_plain_data_survives_as_bytes(value):
+    again = copied(thaw(Frozen.from_bytes(freeze(value).to_bytes())))
+    assert (type(again), repr(again)) == (type(value), repr(value))
