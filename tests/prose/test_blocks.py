@@ -125,6 +125,7 @@ def test_slashes_in_code_are_code(page):
     ("text", "expected"),
     [
         ("a\n\n/// fold | F\ntext", r":3: The block 'fold' is not closed"),
+        ("::: {.callout-note}\ntext", r":1: .*End it with ':::'"),
         ("a\n///", r":2: This '///' closes no block"),
         ("/// illustration heat:cooling\n///", r":1: .*does not open a block"),
         ("/// illustration | cooling\n///", r":1: An illustration is named by its module"),

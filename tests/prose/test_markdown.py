@@ -65,6 +65,9 @@ def test_lists_are_githubs(dom):
         ('!!! tip ""\n    $x$', "div", "tip", None),
         ("???+ example Why\n    $x$", "details", "example", "Why"),
         ("> [!WARNING]\n> $x$", "div", "warning", "Warning"),
+        ('::: {.callout-tip title="Try"}\n::: {#a .b}\n$x$\n:::\n:::', "div", "tip", "Try"),
+        ('::: {.callout-note collapse="true"}\n$x$\n:::', "details", "note", "Note"),
+        (":::warning\n$x$\n:::", "div", "warning", "Warning"),
         ("/// danger | Mind\n$x$\n///", "div", "danger", "Mind"),
         ("/// details | More\n    type: tip\n$x$\n///", "details", "tip", "More"),
     ],
@@ -133,6 +136,12 @@ def test_jekyll_habits(book):
     assert not rendered.warnings
 
 
+def test_comments_are_never_published(page):
+    html = page("a {% comment %}x\n\nsecret -->{% endcomment %} b <!-- secret -->\n\n<!--\n\nsecret -->").html
+    assert plain_text(html) == "a b"
+    assert "secret" not in html
+
+
 def test_raw_html_is_mended_for_the_epub(page):
     text = '</div><center><font color=red>a&nbsp;b & c<br></center>\n\n<div markdown="1">\n*d*\n'
     text += '<script>1<2</script>\n\n<svg viewBox="0 0 1 1"><path d="M0 0"/></svg>'
@@ -167,7 +176,18 @@ PIECES = [
         "    ",
     ),
     *("\n///\n", "\n/// fold\n", "\n/// caption\n", "\n/// tab | a\n", "\n/// illustration | heat:cooling\n"),
-    *("\n!!! note\n", '\n=== "a"\n', "<div>", "</div>", "<p a=b>", "<img src=a>", "<!--", "![a](b 'c')"),
+    *(
+        "\n!!! note\n",
+        '\n=== "a"\n',
+        "\n::: a\n",
+        "\n:::\n",
+        "<div>",
+        "</div>",
+        "<p a=b>",
+        "<img src=a>",
+        "<!--",
+        "![a](b 'c')",
+    ),
     *(r"\begin{align}", r"\end{align}", r"\label{a}", r"\ref{a}", r"\val{t}"),
 ]
 

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from sweepbook.errors import BookError, suggest
 from sweepbook.prose import cases, illustrations
 from sweepbook.prose.live import Scope
+from sweepbook.prose.syntax.containers import ADMONITIONS
 from sweepbook.prose.syntax.nodes import Node
 
 if TYPE_CHECKING:
@@ -20,24 +21,6 @@ if TYPE_CHECKING:
 
     from sweepbook.prose.writer import Writer
 
-ADMONITIONS = (
-    "note",
-    "abstract",
-    "info",
-    "tip",
-    "hint",
-    "important",
-    "success",
-    "attention",
-    "warning",
-    "caution",
-    "failure",
-    "danger",
-    "error",
-    "bug",
-    "example",
-    "quote",
-)
 _ADMONITION_OPTIONS = ("type", "open", "titled", "attrs")
 _OPTIONS = {
     "illustration": ("title", "print", "code", "alt", "level"),

@@ -38,11 +38,11 @@ def highlighted(code: str, language: str, marked: str = "") -> str:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
 
-    lines = highlight(code, lexer, HtmlFormatter(nowrap=True)).split("\n")
+    lines = highlight(code, lexer, HtmlFormatter(nowrap=True)).splitlines(keepends=True)
     for first, last in re.findall(r"(\d+)(?:-(\d+))?", marked):
-        for index in range(max(int(first) - 1, 0), min(int(last or first), len(lines) - 1)):
+        for index in range(max(int(first) - 1, 0), min(int(last or first), len(lines))):
             lines[index] = f'<span class="hll">{lines[index]}</span>'
-    return "\n".join(lines)
+    return "".join(lines)
 
 
 def listing(writer: Writer, node: Node, scope: Scope | None) -> str:

@@ -1,4 +1,4 @@
-"""Block rules for what holds other Markdown: `///` blocks, MkDocs' indented forms, and raw HTML."""
+"""Block rules for what holds other Markdown: `///` and `:::`, MkDocs' indented forms, and raw HTML."""
 
 import re
 
@@ -6,8 +6,14 @@ from markdown_it.rules_block import StateBlock, html_block
 
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.syntax.lines import line_text
+from sweepbook.prose.syntax.spans import read_attributes
 
+ADMONITIONS = (
+    *("note", "abstract", "info", "tip", "hint", "important", "success", "attention", "warning", "caution"),
+    *("failure", "danger", "error", "bug", "example", "quote"),
+)
 _SLASHES = re.compile(r"/{3,}+\s*+(?:([A-Za-z][\w-]*+)\s*+(?:\|(.*))?)?")
+_COLONS = re.compile(r":{3,}+\s*+(?:\{([^{}]*+)\}|([A-Za-z][\w-]*+))?")
 _OPTION = re.compile(r"([A-Za-z][\w-]*+):(?:\s(.*)|$)")
 _ADMONITION = re.compile(r"(!!!|\?\?\?\+?) ?([\w-]++)(.*)")
 _TAB = re.compile(r"===([!+]{0,2}) +([\"'])(.*)\2")
@@ -33,6 +39,33 @@ def slashes(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     state.line = start + 1
     if found[1]:
         token.meta["options"], token.meta["lines"] = _options(state, start, end)
+    return True
+
+
+def colons(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Quarto's `::: {.callout-note}` or any other fenced div, as the block that does the same."""
+    if state.is_code_block(start) or not (found := _COLONS.fullmatch(line_text(state, start).rstrip())):
+        return False
+    attributes = read_attributes(found[1] or f".{found[2]}") if found[1] or found[2] else None
+    depth = state.env.get("divs", 0)
+    if attributes is None and (found[1] or not depth):
+        return False
+    if silent:
+        return True
+    state.line, state.env["divs"] = start + 1, depth + (-1 if attributes is None else 1)
+    token = state.push("closer" if attributes is None else "opener", "html", 0)
+    token.map, token.markup = [start, start + 1], ":::"
+    if attributes is None:
+        return True
+    classes = attributes.get("class", "").split()
+    kind = next((name.removeprefix("callout-") for name in classes if name.startswith("callout-")), "")
+    if kind or (found[2] or "") in ADMONITIONS:
+        token.tag = "details" if "collapse" in attributes else "admonition"
+        token.content = attributes.get("title", "")
+        token.meta["options"] = {"type": kind or found[2], "open": str(attributes.get("collapse") == "false")}
+    else:
+        token.content = ".".join(["div", *classes])
+        token.meta["options"] = {"id": attributes["id"]} if "id" in attributes else {}
     return True
 
 

@@ -9,13 +9,13 @@ _CODE = (
 # Each tag that has a closer: the closer, and what stands for the two.
 _PAIRS = {
     "raw": ("endraw", "", ""),
-    "comment": ("endcomment", "<!--", "-->"),
     "highlight": ("endhighlight", "````", "````"),
     "math": ("endmath", "$$", "$$"),
     "m": ("em", r"\(", r"\)"),
 }
 _TAG = re.compile(
-    _CODE + r"|\{%-?\s*+(?P<tag>\w++)(?P<argument>[^%{}\n]*+)%\}"
+    _CODE + r"|(?P<comment>\{%-?\s*+comment\s*+-?%\}(?s:.*?)(?:(?P<ended>\{%-?\s*+endcomment\s*+-?%\})|\Z))"
+    r"|\{%-?\s*+(?P<tag>\w++)(?P<argument>[^%{}\n]*+)%\}"
     r"|(?:(?<=\]\()|(?<=\]: )|(?<==[\"']))(?P<base>(?:\{\{\s*+site\.(?:baseurl|url|github\.url)\s*+\}\})++)"
     r"|\{\{\s*+[\"'](?P<path>[^\"'{}\n]*+)[\"']\s*+\|\s*+(?:relative_url|absolute_url|prepend:[^{}\n]*+)\s*+\}\}",
     re.MULTILINE,
@@ -23,7 +23,7 @@ _TAG = re.compile(
 
 
 def without_liquid(text: str, has_front_matter: bool) -> str:
-    """Links, listings, formulas, citations and comments as Markdown. Any other tag stays as typed."""
+    """Links, listings, formulas and citations as Markdown, and no comments. Any other tag stays as typed."""
     if "{%" not in text and "{{" not in text:
         return text
     present = set(re.findall(r"\{%-?\s*+(\w+)", text))
@@ -43,6 +43,8 @@ def without_liquid(text: str, has_front_matter: bool) -> str:
             return ""
         if found["code"] or raw:
             return found[0]
+        if found["comment"]:
+            return "\n" * found[0].count("\n") if found["ended"] else found[0]
         if not tag:
             return "" if found["base"] else "/" + found["path"].lstrip("/")
         if tag in forms and "raw" not in tag:

@@ -25,6 +25,7 @@ def _markdown() -> MarkdownIt:
     block.at("table", maths.table_with_maths, {"alt": ["paragraph", "reference"]})
     block.at("html_block", containers.html, {"alt": ["paragraph", "reference", "blockquote"]})
     block.before("table", "slashes", containers.slashes, {"alt": _INTERRUPTS})
+    block.before("table", "colons", containers.colons, {"alt": _INTERRUPTS})
     block.before("table", "indented", containers.indented, {"alt": _INTERRUPTS})
     block.before("reference", "footnote", footnote_def, {"alt": ["paragraph", "reference"]})
     block.before("lheading", "display", maths.paragraph_with_display)

@@ -64,7 +64,9 @@ def tidied(children: list[Node]) -> list[Node]:
         elif node.is_block("html", "define"):
             tag, *classes = re.sub(r"\[.*|#[\w-]*", "", node.text).split(".")
             name = tag if node.name == "html" and tag.isalnum() else "div"
-            nodes.append(Node("element", node.line, name, "", {"class": " ".join(classes)}, node.children))
+            given = {"class": " ".join(classes), "id": node.attrs.get("id", "")}
+            attributes = {key: value for key, value in given.items() if value}
+            nodes.append(Node("element", node.line, name, "", attributes, node.children))
         elif node.is_block("tab") and not (last and last.kind == "tabs" and "new" not in node.attrs):
             nodes.append(Node("tabs", node.line, children=[replace(node, kind="tab")]))
         elif node.is_block("tab") and last:

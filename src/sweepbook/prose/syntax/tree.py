@@ -73,39 +73,43 @@ class Source:
         stack[-1].children.append(node)
         stack.append(node)
 
-    def _unclosed(self, block: Node, before: str) -> BookError:
+    def _unclosed(self, block: Node, before: str, closer: str) -> BookError:
         return BookError(
-            f"The block '{block.name}' is not closed {before}. Each block ends with '///' alone on a line.",
+            f"The block '{block.name}' is not closed {before}. End it with '{closer}' alone on a line.",
             Where(self.file, block.line),
         )
 
     def _blocks(self, tokens: Sequence[Token]) -> Node:
         stack = [Node("page", 1)]
-        slashed: set[Node] = set()
+        closers: dict[Node, str] = {}
         line = 1
         for token in tokens:
             top, line = stack[-1], token.map[0] + 1 if token.map else line
             if token.type == "closer":
-                if top not in slashed:
+                if top not in closers:
                     raise BookError(
                         "This '///' closes no block. Remove it, or put it level with its opener.",
                         Where(self.file, line),
                     )
                 stack.pop()
             elif top.is_block(*EMPTY_BLOCKS) or (token.type == "opener" and _ends(top, token.tag, stack)):
-                raise self._unclosed(top, f"before line {line}")
+                raise self._unclosed(top, f"before line {line}", closers.get(top, "///"))
             elif token.nesting < 0:
-                if top in slashed:
-                    raise self._unclosed(top, "within the list, quotation or note that holds it")
+                if top in closers:
+                    raise self._unclosed(
+                        top, "within the list, quotation or note that holds it", closers[top]
+                    )
                 stack.pop()
             elif token.nesting > 0 or token.type == "opener":
                 self._push(stack, _opened(token, line))
                 if token.type == "opener":
-                    slashed.add(stack[-1])
+                    closers[stack[-1]] = token.markup or "///"
             else:
                 top.children.extend(self._leaves(token, line))
         if len(stack) > 1:
-            raise self._unclosed(stack[-1], "by the end of the page, or one inside it is not")
+            raise self._unclosed(
+                stack[-1], "by the end of the page, or one inside it is not", closers[stack[-1]]
+            )
         return stack[0]
 
     def _leaves(self, token: Token, line: int) -> list[Node]:
