@@ -8,11 +8,26 @@
 const page = JSON.parse(document.querySelector("script.page-settings").textContent);
 
 /**
+ * Run a script that a one-file page carries inside itself, gzipped and in base64.
+ * @param {string} packed
+ */
+async function runEmbedded(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  const unzipped = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
+  const script = Object.assign(document.createElement("script"), { text: await new Response(unzipped).text() });
+  document.head.appendChild(script).remove();
+  return script.data;
+}
+
+const embedded = new Map([...document.querySelectorAll("script[data-file]")].map((holder) => [holder.dataset.file, holder]));
+
+/**
  * Run a script, and give what it left in `document.currentScript.data`.
  * @param {string} url
  * @returns {Promise<any>}
  */
 function load(url) {
+  if (embedded.has(url)) return runEmbedded(embedded.get(url).text);
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.onload = script.onerror = (event) => {
