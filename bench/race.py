@@ -53,7 +53,8 @@ BOKEH = {
     }""",
     "read": """() => (window.sources ??= [0, 1].map((n) => Bokeh.documents[0].get_model_by_name(`source${n}`)).filter(Boolean))
         .map((source) => source.data.y0)""",
-    "ready": """() => window.Bokeh?.documents[0]?.is_idle""",
+    "ready": """() => window.Bokeh?.documents.length && [...Bokeh.index.query((view) => view.model.type === "Figure")]
+        .some((view) => view.has_finished())""",
 }
 CHECKED_MOVE = """async ({axis, stop, expected}) => {
     (%(move)s)(axis, stop);

@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from sweepbook.commands import diff as diff
     from sweepbook.errors import BookError as BookError
     from sweepbook.model import *  # noqa: F403
+    from sweepbook.publish.export.figures import figure as figure
 
 _HOMES = {
     "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
     "Slider Symlog Table Tex Text Value View illustration shared",
     "commands": "build diff",
     "errors": "BookError",
+    "publish.export.figures": "figure",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = list(_HOME_OF)

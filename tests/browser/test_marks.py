@@ -15,7 +15,7 @@ def marks(n):
     y = np.where((x == 2) & (n == 4), np.nan, x * (n + 1))
     every = [
         Band(x, y / 2, y * 2), Line(x, y, label=f"n = {n}"), Line([1, 2], [3, 4]), Points(x[:n], y[:n]),
-        ErrorBars(x, y + 1, n / 5), Arrow(x, 1, x, y), Rule(x=n + 1), Rule(y=n + 1), Text(x, y, [f"{v}" for v in y]),
+        ErrorBars(x[:3], y[:3] + 1, n / 5), Arrow(x, 1, x, y), Rule(x=n + 1), Rule(y=n + 1), Text(x, y, [f"{v}" for v in y]),
     ]
     bars = [Bars(["a", "b"], [1, 2]), Bars(["a", "b"], [n - 2, 9 - n]), Line(["a", "b"], [n, 1])]
     return View(Panel(every), Panel(every, x_scale="symlog", y_scale="log"), Panel(bars))
@@ -50,7 +50,7 @@ def test_a_move_draws_what_a_fresh_page_draws(visit, site):
     url = (site / "index.html").as_uri()
     page, seen = visit(url), []
     settle(page, "marks")
-    for n in (3, 4, 1, 0, 5):
+    for n in (3, 5, 4, 1, 0):
         slide(page, "marks", "n", n)
         settle(page, "marks")
         fresh = visit(f"{url}?marks.n={n}")

@@ -34,10 +34,10 @@ def _written(root: Path, name: str, target: str) -> bytes:
 def downloads(book: Book) -> list[Download]:
     offered = []
     if book.settings.epub:
+        from sweepbook.publish.export.edition import file_stem
         from sweepbook.publish.export.epub import epub_bytes
 
-        stem = re.sub(r"\W+", "-", book.settings.title.lower()).strip("-") or "book"
-        offered.append(Download(f"{stem}.epub", epub_bytes(book)))
+        offered.append(Download(f"{file_stem(book)}.epub", epub_bytes(book)))
     for name, target in book.settings.downloads.items():
         try:
             offered.append(Download(name, _written(book.root, name, target)))

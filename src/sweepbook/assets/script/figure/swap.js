@@ -10,11 +10,14 @@ const SWAPPED = ["x", "y", "text", "name", "customdata", "hovertemplate"];
 /**
  * @param {HTMLElement & Record<string, any>} graph
  * @param {Map<number, Record<string, any>>} traces New traces, by their index.
- * @returns {boolean} False, with nothing done, if a trace is or was empty: Plotly sets those up differently.
+ * @returns {boolean} False, with nothing done, where only a full redraw will do, as for a trace that is or was empty.
  */
 function swapTraces(graph, traces) {
   const { _fullData: full, _fullLayout: layout, calcdata } = graph;
   if ([...traces].some(([index, trace]) => !trace.x.length || full[index].visible !== true)) return false;
+  // New whiskers would be left unstyled.
+  const outline = ({ y }) => String(y.map((value) => value === null));
+  if ([...traces].some(([index, trace]) => trace.error_y && outline(trace) !== outline(full[index]))) return false;
   for (const [index, trace] of traces) {
     graph.data[index] = full[index]._input = trace;
     for (const key of SWAPPED) if (key in trace) full[index][key] = trace[key];
