@@ -116,7 +116,7 @@ def few_shapes(p: int, width: float) -> View:
             "first_within_goal": bool(p == COUNTS[errors <= GOAL][0]),
         },
         claims={
-            "The squares of the weights and of the miss add up to that of the target": (
+            "The energy in the weights and the energy missed add up to the target's": (
                 np.isclose(weights[:p] @ weights[:p] + (error * size) ** 2, size**2, rtol=1e-12)
             ),
         },

@@ -57,7 +57,7 @@ CANDIDATES = {
         lambda table: sum(np.abs(table.change(part, "w0")) for part in ("pde", "bc", "ic")) == 0,
     ),
     candidate=Choice(
-        {"zero": "Zero everywhere", "wrong_rate": "Wrong rate", "offset": "Exact + 0.2", "exact": "Exact"},
+        {"zero": "Zero", "wrong_rate": "Wrong rate", "offset": "Exact + 0.2", "exact": "Exact"},
         label="Candidate",
     ),
     w0=Choice([0, 0.1, 1, 10, 100], default=1, label="Weight on the start (w₀)"),
@@ -108,7 +108,7 @@ def three_residuals(candidate: str, w0: float) -> View:
         },
         claims={
             "Only the exact solution passes all three tests": (failed == "nothing") == (guess == EXACT),
-            "With any weight on the start, a wrong candidate has a loss": total > 0
+            "If the start has a positive weight, every wrong candidate has a loss": total > 0
             if w0 and guess != EXACT
             else None,
         },
