@@ -97,3 +97,15 @@ class Box:
 def joined(*vertices: Floats) -> Floats:
     """One path of separate strokes: stroke n runs through row n of each array in turn."""
     return np.stack([*vertices, np.full_like(vertices[0], np.nan)], axis=1).reshape(-1, 2)
+
+
+def sparse(points: Floats) -> Floats:
+    """A long path less the points that lie within a third of a pixel of the one before.
+
+    Steps that small are mostly the rounding of the sweep, and they defeat matplotlib's own simplifying.
+    """
+    if len(points) < 2000:
+        return points
+    moved = (np.diff(np.floor(points * 3), axis=0, prepend=np.nan) != 0).any(axis=1)
+    ends = np.isnan(np.diff(points, axis=0, append=np.nan)).any(axis=1)
+    return points.compress(moved | ends, axis=0)

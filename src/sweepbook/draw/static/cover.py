@@ -22,7 +22,11 @@ def _fitted(text: str, size: float, weight: int, room: float) -> tuple[str, Type
         type = Type(size, weight)
         wrapped = type.wrap(text, WIDTH - 2 * MARGIN, split_words=size < 24)
         if size <= 7 or (type.height(wrapped) <= room and type.width(wrapped) <= WIDTH - 2 * MARGIN):
-            return wrapped, type
+            # The narrowest measure that takes no more lines evens them out.
+            narrower = (
+                type.wrap(text, measure, split_words=False) for measure in range(100, WIDTH - 2 * MARGIN, 12)
+            )
+            return next((each for each in narrower if each.count("\n") == wrapped.count("\n")), wrapped), type
         size -= 1
 
 

@@ -16,9 +16,14 @@ Ticks = tuple[tuple[float, str], ...]
 def _thinned(axis: Axis, texts: list[str], sizes: list[float], length: float) -> Ticks:
     """Every n-th tick, for the least n at which no two labels touch. Zero is kept where there is one."""
     places = [place for place, _ in ticks_along(axis, length)]
-    zero = next((number for number, (value, _) in enumerate(axis.ticks) if value == 0), 0)
-    for step in range(1, len(places) + 1):
-        kept = range(zero % step, len(places), step)
+    # A category's name that stuck out past the end of its axis would run into the other axis's labels.
+    inside = [
+        n for n, place in enumerate(places) if abs(place - length / 2) + sizes[n] / 2 <= length / 2 + PAD
+    ]
+    offered = inside if axis.categories and inside else list(range(len(places)))
+    zero = next((position for position, number in enumerate(offered) if axis.ticks[number][0] == 0), 0)
+    for step in range(1, len(offered) + 1):
+        kept = offered[zero % step :: step]
         if all(abs(places[b] - places[a]) >= (sizes[a] + sizes[b]) / 2 for a, b in pairwise(kept)):
             return tuple((axis.ticks[number][0], texts[number]) for number in kept)
     return ()
@@ -29,7 +34,7 @@ def side_ticks(axis: Axis, type: Type, length: float, room: float) -> Ticks:
     texts = [type.wrap(text, room) if axis.categories else text for _, text in axis.ticks]
     if any(type.height(text) > length / len(texts) for text in texts):
         texts = [type.wrap(text, 1.5 * room) for _, text in axis.ticks]
-    return _thinned(axis, texts, [type.height(text) * 0.95 for text in texts], length)
+    return _thinned(axis, texts, [type.height(text) - 0.5 for text in texts], length)
 
 
 def foot_ticks(axis: Axis, type: Type, length: float) -> tuple[Ticks, bool]:

@@ -40,6 +40,7 @@ def in_grey(scenes: Sequence[Scene]) -> list[Scene]:
     styles = {
         _key(style): style for scene in scenes for style in scene.layout.marks if style.kind in _FAMILIES
     }
+    together = [{_key(style) for style in scene.layout.marks if style.kind in _FAMILIES} for scene in scenes]
     chosen: dict[tuple[str, str, str], tuple[str, str, str]] = {}
     for key, style in sorted(styles.items(), key=lambda item: item[1].color not in ("grey", "ink")):
         family, forms = _FAMILIES[style.kind]
@@ -50,7 +51,8 @@ def in_grey(scenes: Sequence[Scene]) -> list[Scene]:
         if family == "band":
             tones = ("ink",)
         offers = [(family, tone, form) for form, tone in product([style.form, *unclaimed], tones)]
-        chosen[key] = next((offer for offer in offers if offer not in chosen.values()), offers[0])
+        taken = {chosen.get(other) for keys in together if key in keys for other in keys}
+        chosen[key] = next((offer for offer in offers if offer not in taken), offers[0])
 
     def restyled(style: Style) -> Style:
         if style.kind not in _FAMILIES:

@@ -43,7 +43,7 @@ def family_of(letter: str) -> str | None:
 
 @cache
 def _font(families: tuple[str, ...], size: float, weight: int) -> FontProperties:
-    return FontProperties(list(families), "normal", "normal", weight, "normal", size)
+    return FontProperties(family=list(families), style="normal", weight=weight, stretch="normal", size=size)
 
 
 @cache

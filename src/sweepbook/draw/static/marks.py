@@ -55,12 +55,10 @@ def _bars(pen: Pen, mark: Mark) -> Pieces:
     width = spacing * mark.style.size / len(group)
     tops = box.points(*mark.arrays)
     tops = tops[np.isfinite(tops).all(axis=1)]
-    left = tops[:, 0] + (group.index(mark.number) - len(group) / 2) * width
-    floor = float(np.nan_to_num(box.up(0)))
-    outlines = (
-        np.array([(x, floor), (x, y), (x + width, y), (x + width, floor)])
-        for x, y in zip(left, tops[:, 1], strict=True)
-    )
+    left = np.add(tops, ((group.index(mark.number) - len(group) / 2) * width, 0))
+    right, floor = np.add(left, (width, 0)), (0, float(np.nan_to_num(box.up(0))))
+    start = left * (1, 0) + floor
+    outlines = joined(start, left, right, right * (1, 0) + floor, start)
     yield pen.fill(outlines, mark.style.color, hatch=mark.style.form)
 
 
@@ -76,7 +74,9 @@ def _band(pen: Pen, mark: Mark) -> Pieces:
     below, above = _floored(pen, x, low), pen.box.points(x, high)
     whole = np.isfinite(below + above).all(axis=1)
     runs = np.flatnonzero(np.diff(whole, prepend=False, append=False)).reshape(-1, 2)
-    outlines = (np.vstack([_thinned(below[a:b]), _thinned(above[a:b])[::-1]]) for a, b in runs)
+    gap = np.full((1, 2), np.nan)
+    sides = [(_thinned(below[a:b]), _thinned(above[a:b])[::-1], below[a : a + 1], gap) for a, b in runs]
+    outlines = np.vstack([gap, *(side for outline in sides for side in outline)])
     hatch = mark.style.form if mark.style.form in theme.HATCHES else ""
     yield pen.fill(outlines, mark.style.color, theme.BAND_OPACITY, hatch)
 
@@ -107,7 +107,7 @@ def _arrow(pen: Pen, mark: Mark) -> Pieces:
     heads = (tips - tails) / lengths * np.minimum(ARROW_HEAD * (mark.style.size / 1.5) ** 0.5, lengths)
     wings = heads[:, ::-1] * (0.38, -0.38)
     yield pen.stroke(joined(tails, tips - 0.9 * heads), mark.style.color, mark.style.size)
-    yield pen.fill(np.stack([tips, tips - heads + wings, tips - heads - wings], axis=1), mark.style.color)
+    yield pen.fill(joined(tips, tips - heads + wings, tips - heads - wings, tips), mark.style.color)
 
 
 def _rule(pen: Pen, mark: Mark) -> Pieces:

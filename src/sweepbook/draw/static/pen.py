@@ -1,6 +1,6 @@
 """The pen turns points in a box into matplotlib's artists, in the theme's colours and line styles."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from sweepbook.draw import theme
-from sweepbook.draw.static.box import Box
+from sweepbook.draw.static.box import Box, sparse
 from sweepbook.model.marks import Style
 from sweepbook.model.scales import Floats
 
@@ -24,6 +24,8 @@ SYMBOLS = {
     "cross": ("P", 1.2),
     "ring": ("o", 1.0),
 }
+# Among more symbols than this, one stands for all those that it nearly hides.
+CROWD = 3000
 # The way, across and up, from a point to the words that are anchored to it.
 SIDES = {"above": (0, 1), "below": (0, -1), "left": (-1, 0), "right": (1, 0), "centre": (0, 0)}
 # What a matplotlibrc, or a model that sets a style, could otherwise change in our drawings.
@@ -76,7 +78,7 @@ class Pen:
         return self.box.data(points) if self.in_data else points
 
     def stroke(self, points: Floats, color: str, width: float, dash: str = "solid") -> Line2D:
-        x, y = self.placed(self.box.cut(points)).T
+        x, y = self.placed(sparse(self.box.cut(points))).T
         # matplotlib measures dashes in line widths.
         pattern = tuple(length / width for length in theme.DASH_PATTERNS[dash or "solid"])
         return Line2D(
@@ -92,7 +94,11 @@ class Pen:
 
     def symbols(self, points: Floats, style: Style) -> Line2D:
         marker, weight = SYMBOLS[style.form or "circle"]
-        x, y = self.placed(points[self.box.holds(points)]).T
+        points = points[self.box.holds(points)]
+        if len(points) > CROWD:
+            cells = np.floor(points * self.samples * 2 / style.size) @ (1, 1e6)
+            points = points[np.sort(np.unique(cells, return_index=True)[1])]
+        x, y = self.placed(points).T
         ring, color = style.form == "ring", self.colors[style.color]
         return Line2D(
             x,
@@ -106,11 +112,11 @@ class Pen:
             clip_on=False,
         )
 
-    def fill(self, outlines: Iterable[Floats], color: str, opacity: float = 1, hatch: str = "") -> PathPatch:
-        closed = [self.box.cut(np.vstack([outline, outline[:1]])) for outline in outlines]
-        vertices = np.vstack([np.empty((0, 2)), *closed])
-        codes = np.full(len(vertices), Path.LINETO, dtype=Path.code_type)
-        codes[np.cumsum([0, *map(len, closed)])[:-1]] = Path.MOVETO
+    def fill(self, outlines: Floats, color: str, opacity: float = 1, hatch: str = "") -> PathPatch:
+        """Each outline ends where it began, and a row of NaN follows it."""
+        outlines = self.box.cut(outlines)
+        gaps = np.isnan(outlines).any(axis=1)
+        vertices, codes = outlines[~gaps], np.where(np.roll(gaps, 1), Path.MOVETO, Path.LINETO)[~gaps]
         hatched: dict[str, Any] = {"hatch": hatch * 3, "hatch_linewidth": self.unit} if hatch else {}
         return PathPatch(
             Path(self.placed(vertices), codes),

@@ -8,10 +8,12 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
-from matplotlib.ticker import NullLocator
+from matplotlib.patheffects import Stroke
+from matplotlib.text import Annotation
+from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
 from matplotlib.transforms import Bbox
 
 from sweepbook.draw.scene import Scene
@@ -21,17 +23,22 @@ from sweepbook.draw.static.marks import pieces
 from sweepbook.draw.static.pen import SIDES, Label, Pen, Picture
 
 SMALLEST_TYPE = 7
+# The clear space over a box, in ems.
+HEADROOM = 0.7
 Keys = dict[str, tuple[Artist, ...]]
 """Each label in a legend, with the artists that its swatch is made of."""
 
 
 def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, upright: bool = False) -> None:
     axis.set_minor_locator(NullLocator())
-    axis.set_tick_params(length=0, pad=PAD, labelcolor=color)
-    axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
+    axis.set_major_locator(FixedLocator([place for place, _ in ticks]))
+    axis.set_major_formatter(FixedFormatter([text for _, text in ticks]))
+    axis.set_tick_params(length=0, tick1On=False, tick2On=False, pad=PAD, labelcolor=color)
     for tick, (_, text) in zip(axis.get_major_ticks(len(ticks)), ticks, strict=True):
-        for label in (tick.label1, tick.label2):
-            label.set(**type.style(text), rotation=90 * upright)
+        label = tick.label1 if tick.label1.get_visible() else tick.label2
+        label.set_fontproperties(type.font(text))
+        label.set_rotation(90 * upright)
+        label.set_text(text)
 
 
 def paste(axes: Axes, picture: Picture) -> None:
@@ -48,9 +55,18 @@ def paste(axes: Axes, picture: Picture) -> None:
     axes.set(xlim=limits[0], ylim=limits[1])
 
 
+class _Haloed(Annotation):
+    """Words that clear the lines behind them. A path effect alone would turn the text into outlines."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        for effects in ([Stroke(linewidth=1.8, foreground="white")], []):
+            self.set_path_effects(list(effects))
+            super().draw(renderer)
+
+
 def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
     """Set each label by its point, moved as little as keeps it in the box and clear of the others."""
-    width, height = pen.box.width * pen.unit, pen.box.height * pen.unit
+    width, height = pen.box.width * pen.unit, pen.box.height * pen.unit + HEADROOM * type.size
     taken: list[Bbox] = []
     for label in sorted(labels, key=lambda label: label.small):
         face = Type(max(type.size - 1, SMALLEST_TYPE)) if label.small else type
@@ -65,7 +81,7 @@ def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
         if free is None and label.small:
             continue
         taken.append(free or spots[0])
-        axes.annotate(
+        made = _Haloed(
             text,
             tuple(pen.placed(np.array([[label.x, label.y]]))[0]),
             tuple(taken[-1].get_points().mean(axis=0) - point),
@@ -74,9 +90,10 @@ def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
             ha="center",
             va="center",
             color=pen.colors[label.color],
-            path_effects=[withStroke(linewidth=2, foreground="white")] if label.small else [],
+            clip_on=False,
             **face.style(text),
         )
+        axes.add_artist(made)
 
 
 def plot(axes: Axes, pen: Pen, scene: Scene, type: Type) -> Keys:

@@ -28,7 +28,7 @@ from sweepbook.draw.static.frame import BAR_GAP, BAR_WIDTH, PAD, Sides, foot, si
 from sweepbook.draw.static.lettering import Type, family_of
 from sweepbook.draw.static.marks import color_bar, color_label
 from sweepbook.draw.static.pen import RC, Pen
-from sweepbook.draw.static.plot import SMALLEST_TYPE, Keys, legend, paste, plot, set_ticks
+from sweepbook.draw.static.plot import HEADROOM, SMALLEST_TYPE, Keys, legend, paste, plot, set_ticks
 from sweepbook.errors import BookError
 
 EDGE, GUTTER = 2.0, 12.0
@@ -169,7 +169,7 @@ class _Setter:
             self.y += self._legend(plots[0], whole[0], merged)
         else:
             self.y += max(map(self._legend, plots, cells, keys))
-        self.y += 0.7 * self.type.size
+        self.y += HEADROOM * self.type.size
         self.y = GUTTER + max(
             (self._picture if cell.scene.layout.opaque else self._frame)(axes, cell)
             for axes, cell in zip(plots, cells, strict=True)

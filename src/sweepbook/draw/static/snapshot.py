@@ -21,9 +21,14 @@ def snapshot(scene: Scene, width: float, height: float, samples: float, grey: bo
 
     figure = whole_figure(scene.layout.marks[0], scene.arrays[0])
     look = {
-        "font": {"size": theme.FONT_SIZE, "color": theme.LIGHT["ink"], "family": "Source Sans 3, sans-serif"},
+        "font": {
+            "size": theme.FONT_SIZE,
+            "color": theme.LIGHT["ink"],
+            "family": "'Source Sans 3', sans-serif",
+        },
         "colorway": [theme.LIGHT[color] for color in theme.CYCLE],
         "margin": {"l": 8, "r": 8, "b": 8, "t": 40 if figure["layout"].get("title") else 8},
+        "scene": {"camera": {"eye": {"x": 1.7, "y": 1.7, "z": 1.3}}},
         "xaxis": {"automargin": True},
         "yaxis": {"automargin": True},
     }

@@ -161,7 +161,7 @@ class Edition:
         folders = [self.book.root / "templates" / "print", TEMPLATES / "print", PACKAGE / "assets" / "print"]
         assert self.env.loader
         env = self.env.overlay(
-            loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders), self.env.loader])
+            loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders, "utf-8-sig"), self.env.loader])
         )
         env.globals = {**env.globals, "medium": self.medium}
         assets, settings = Assets(env), self.book.settings

@@ -32,7 +32,8 @@ def press_for(width: object, dpi: float, grey: bool) -> Press:
     points = float(found[1].replace(",", ".")) * _UNITS[found[2]]
     if not NARROWEST_MM <= round(points / MM, 3) <= WIDEST_MM:
         raise BookError(f"The width is {width}, and must be from {NARROWEST_MM} mm to {WIDEST_MM} mm.")
-    if not 30 <= dpi <= (most := int(MOST_DOTS_ACROSS * 72 / points)):
+    most = round(MOST_DOTS_ACROSS * 72 / points)
+    if not 30 <= dpi <= most:
         raise BookError(f"The resolution is {dpi:g} dpi. At this width it must be from 30 to {most}.")
     return Press(points, dpi, grey)
 
@@ -41,7 +42,7 @@ def sheet_of(drawing: Drawing, states: Sequence[State], press: Press, alts: Sequ
     """One state's figure, or a strip headed by the controls on which its states differ."""
     grid, axes = drawing.sweep.grid, varied(states)
     moments = [
-        Moment(setting(grid, state, axes), drawing.scenes(state), alt)
+        Moment(setting(grid, state, axes, "\n"), drawing.scenes(state), alt)
         for state, alt in zip(states, alts or [drawing.sweep.id] * len(states), strict=True)
     ]
     return draw_sheet(moments, press)

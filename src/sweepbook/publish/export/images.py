@@ -3,6 +3,8 @@
 import re
 from io import BytesIO
 from pathlib import Path
+from xml.dom import minidom
+from xml.parsers.expat import ExpatError
 
 from PIL import Image
 
@@ -18,14 +20,15 @@ def valid_svg(svg: bytes) -> bytes:
 
 def portable(path: Path) -> tuple[str, bytes] | None:
     """The suffix that the content deserves, and the content; or None if it is no image that we can read."""
-    content = path.read_bytes()
-    if path.suffix.lower() == ".svg":
-        return "svg", valid_svg(content)
     try:
-        with Image.open(BytesIO(content)) as image:
+        if path.suffix.lower() == ".svg":
+            # Parsing settles the encoding, and the entities that Illustrator declares in its DOCTYPE.
+            root = minidom.parse(str(path)).documentElement
+            return ("svg", valid_svg(root.toxml("utf-8"))) if root else None
+        with Image.open(path) as image:
             if image.format in _SUFFIXES:
-                return _SUFFIXES[image.format], content
+                return _SUFFIXES[image.format], path.read_bytes()
             image.convert("RGBA").save(converted := BytesIO(), "PNG")
             return "png", converted.getvalue()
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except (OSError, ValueError, ExpatError, Image.DecompressionBombError):
         return None

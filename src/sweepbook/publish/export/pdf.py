@@ -1,5 +1,6 @@
 """The book as a PDF, printed by Chromium."""
 
+import logging
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -60,6 +61,8 @@ def _printed(executable: str | None, files: Mapping[str, bytes], text_height: fl
 
 def _bound(pdf: PdfReader, book: Book, contents: list[Entry]) -> bytes:
     """With bookmarks, and with the book's own particulars in place of Chromium's name and the time."""
+    # pypdf would warn on stderr whenever its copy has more objects than the original, which does no harm.
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
     writer, places = PdfWriter(clone_from=pdf), _places(pdf)
 
     def mark(entries: list[Entry], parent: Any) -> None:

@@ -14,9 +14,9 @@ def varied(states: Sequence[State]) -> list[int]:
     return [axis for axis, stops in enumerate(zip(*states, strict=True)) if len(set(stops)) > 1]
 
 
-def setting(grid: Grid, state: State, axes: Sequence[int]) -> str:
+def setting(grid: Grid, state: State, axes: Sequence[int], between: str = "; ") -> str:
     """`Time (t): 0.2 s; Sine mode: First`, for the controls at these positions."""
-    return "; ".join(f"{grid.controls[a].label}: {grid.controls[a].text(state[a])}" for a in axes)
+    return between.join(f"{grid.controls[a].label}: {grid.controls[a].text(state[a])}" for a in axes)
 
 
 def along(grid: Grid, base: State, axis: int, count: int) -> list[State]:

@@ -1,0 +1,120 @@
+import io
+import re
+import subprocess
+import sys
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from support import COOLING, heat_book
+
+from sweepbook import build
+from sweepbook.prose.mending import mended
+from sweepbook.publish.export.epub import epub_bytes
+from sweepbook.publish.export.inert import Addresses, inert
+
+
+@pytest.fixture(scope="module")
+def epub(everything):
+    return zipfile.ZipFile(io.BytesIO(epub_bytes(everything)))
+
+
+def text_of(epub, name):
+    return " ".join("".join(ElementTree.fromstring(epub.read(f"book/{name}")).itertext()).split())
+
+
+def test_epubcheck_passes_a_book_with_everything(everything, export, epubcheck, tmp_path):
+    assert export("epub", everything.root, "--strict", "--out", tmp_path / "book.epub") == (0, "")
+    epubcheck(tmp_path / "book.epub")
+
+
+def test_it_has_a_cover_navigation_and_metadata(epub):
+    package = ElementTree.fromstring(epub.read("book/package.opf"))
+    assert package.findtext(".//{*}title") == 'Wärme & "Licht" <im Stab>'
+    assert package.findtext(".//{*}language") == "de"
+    assert [each.text for each in package.findall(".//{*}creator")] == ["First Author", "Second Author"]
+    features = {each.text for each in package.findall(".//*[@property='schema:accessibilityFeature']")}
+    assert {"MathML", "alternativeText", "tableOfContents"} <= features
+    cover = package.find(".//*[@properties='cover-image']").get("href")
+    assert Image.open(epub.open(f"book/{cover}")).size == (1200, 1800)
+    assert re.search("Inhalt Preface.*Größe 和 size.*One mode cools.*Lösungen", text_of(epub, "nav.xhtml"))
+
+
+def test_every_kind_of_prose_arrives_and_nothing_is_live(epub):
+    text = text_of(epub, "chapter-1.xhtml")
+    for words in (
+        "Fourier 1822",
+        "from $5 to $10",
+        "A footnote",
+        "Folded words",
+        "second tab",
+        "Raw details",
+    ):
+        assert words in text
+    both = (epub.read("book/chapter-1.xhtml") + epub.read("book/chapter-2.xhtml")).decode()
+    assert not re.search(r"<(script|button|input|select|details|video|form)\b| hidden|onclick", both)
+    assert 'href="https://example.org/book/data.csv"' in both
+    assert "<mfrac>" in both
+    assert len(alts := re.findall(r'<img [^>]*alt="([^"]*)"', both)) == 7
+    assert all(alts)
+
+
+def test_an_illustration_stands_at_its_print_state_and_answers_come_last(epub):
+    questions, answers = text_of(epub, "chapter-2.xhtml").split("Lösungen")
+    assert "Abbildung 1.1 The rod keeps 37.3% of its heat." in questions
+    assert "The calculation" in questions
+    for answer in ("Its rate is quadrupled, to 39.5.", "Both ends of the rod."):
+        assert answer in answers
+        assert answer not in questions
+
+
+def test_a_remote_or_damaged_image_is_its_alt_text_with_a_warning(export, tmp_path):
+    page = '# T\n\n![Torn](torn.png) <img src="torn.png" alt="Again"> ![Far](https://example.org/far.png)\n'
+    heat_book(tmp_path, **{"content/index.md": page, "content/torn.png": "not an image"})
+    status, said = export("epub", tmp_path)
+    assert status == 0
+    assert "content/index.md: The image 'torn.png' is printed as its alt text" in said
+    assert "Torn Again Far" in text_of(zipfile.ZipFile(tmp_path / "exports/t.epub"), "chapter-1.xhtml")
+
+
+def test_a_failed_export_leaves_the_earlier_file(export, tmp_path):
+    export("epub", heat_book(tmp_path))
+    before = (tmp_path / "exports/heat.epub").read_bytes()
+    for mistake in (COOLING.replace("kept:", "kep:"), "[gone](gone.md)"):
+        status, said = export(
+            "epub", heat_book(tmp_path, **{"content/index.md": f"# Heat\n{mistake}"}), "--strict"
+        )
+        assert status == 1
+        assert "content/index.md:" in said
+    assert [path.read_bytes() for path in (tmp_path / "exports").iterdir()] == [before]
+
+
+def test_out_never_replaces_a_file_of_another_kind(export, tmp_path):
+    page = heat_book(tmp_path) / "content/index.md"
+    status, said = export("epub", tmp_path, "--out", page)
+    assert (status, page.read_text()[:6]) == (1, "# Heat")
+    assert "ends in .epub" in said
+
+
+def test_the_site_offers_the_same_bytes_and_a_prose_edit_draws_nothing(export, tmp_path):
+    heat_book(tmp_path, **{"pyproject.toml": "[tool.sweepbook]\nepub = true"})
+    export("epub", tmp_path, "--no-cache")
+    assert (build(tmp_path).out / "heat.epub").read_bytes() == (tmp_path / "exports/heat.epub").read_bytes()
+    (tmp_path / "content/index.md").write_text(f"# Heat\n\nNew words.\n{COOLING}")
+    code = "import sys, sweepbook; sweepbook.build(sys.argv[1]); sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, tmp_path], check=False).returncode == 0
+    assert "New words." in text_of(zipfile.ZipFile(tmp_path / "site/heat.epub"), "chapter-1.xhtml")
+
+
+TAGS = ("p", "a href=x", "button", "details", "summary", "input", "img alt='<&'", "video src=v", "svg", "br")
+
+
+@given(st.lists(st.sampled_from([f"<{s}{t}{e}>" for t in TAGS for s, e in (("", ""), ("/", ""), ("", "/"))])))
+def test_any_markup_stays_well_formed(pieces):
+    made = inert(mended("x".join(pieces), strict=True), Addresses(str, str, str))
+    assert not {"button", "input", "details"} & {
+        each.tag for each in ElementTree.fromstring(f"<r>{made}</r>").iter()
+    }

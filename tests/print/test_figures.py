@@ -1,0 +1,197 @@
+import io
+import json
+import sys
+from itertools import combinations
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text as Words
+from PIL import Image
+from pypdf import PdfReader
+from support import files_of, heat_book
+
+from sweepbook import Bars, BookError, Heatmap, Line, Panel, Slider, Text, View, figure, illustration
+from sweepbook.publish.export.figures import press_for, sheet_of
+from sweepbook.publish.export.states import strip_states
+
+LONG = "a label that is much too long to stand on one line of any panel"
+
+
+@illustration("crowded", n=Slider([3, 40], label=LONG))
+def crowded(n):
+    names = [f"Category number {number}" for number in range(n)]
+    return View(
+        Panel(Bars(names, np.arange(n) * 1e6, label=LONG), title=f"{n}: {LONG}", x_label=LONG, y_label=LONG),
+        Panel(Heatmap([0, 1e5], names, np.ones((n, 2)).cumsum(axis=0), label=LONG)),
+        Panel(Line([0, 9], [0, 1]), Text([0, 0, 9], [1, 1, 0], ["one", "two", "at the edge"])),
+    )
+
+
+@illustration("pie", share=Slider(1, 2))
+def pie(share):
+    return View(Panel({"data": [{"type": "pie", "values": [share, 1]}]}, alt="A pie in two slices"))
+
+
+def assert_legible(sheet):
+    """Every word that is really drawn is at least 7 pt, inside the figure, and clear of the others."""
+    drawn, draw = {}, Words.draw
+
+    def noting(text, renderer):
+        if text.get_visible() and text.get_text():
+            drawn[text] = text.get_window_extent(renderer)
+        draw(text, renderer)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Words, "draw", noting)
+        sheet.savefig(io.BytesIO(), format="raw")
+    assert min(text.get_fontsize() for text in drawn) >= 7
+    page, point = sheet.bbox.padded(0.5), sheet.dpi / 72
+    assert [text for text, box in drawn.items() if not all(page.contains(*c) for c in box.corners())] == []
+    # A text's box is its whole line, which has over a point of air above and below the letters.
+    inked = [
+        (text, box.padded(*((-point, 0) if text.get_rotation() else (0, -point))))
+        for text, box in drawn.items()
+    ]
+    assert [(a, b) for (a, one), (b, other) in combinations(inked, 2) if one.fully_overlaps(other)] == []
+
+
+@pytest.mark.parametrize("width", ["40mm", "105mm", "7in"])
+@pytest.mark.parametrize("strip", [False, True])
+def test_no_label_is_small_clipped_or_overlapped(everything, width, strip):
+    assert_legible(figure(crowded, {"n": 40}, strip=strip, width=width, dpi=100))
+    marks = everything.drawings["marks"]
+    assert_legible(sheet_of(marks, [(0,), (1,)][: 1 + strip], press_for(width, 100, False)))
+
+
+@pytest.mark.parametrize(("width", "strip"), [("55mm", False), ("105mm", False), ("120mm", True)])
+def test_the_chapters_figures_are_legible(chapter, width, strip):
+    for drawing in chapter.drawings.values():
+        grid = drawing.sweep.grid
+        states = strip_states(grid, grid.default, ()) if strip else [grid.default]
+        assert_legible(sheet_of(drawing, states, press_for(width, 100, False)))
+
+
+def test_python_gets_a_figure_in_data_units(everything):
+    made = figure(everything.sweeps["cooling"].illustration, "t=0.1", width="4.5in")
+    assert isinstance(made, Figure)
+    assert made.get_size_inches()[0] == pytest.approx(4.5)
+    left, right = made.axes
+    x, y = left.lines[1].get_data()
+    assert y == pytest.approx(np.exp(-(np.pi**2) * 0.1) * np.sin(np.pi * x), abs=1e-3)
+    assert (left.get_xlabel(), right.get_yscale()) == ("position", "log")
+    assert [text.get_text() for text in right.get_legend().get_texts()] == ["a < b & $5 to $10", "_now"]
+
+
+def test_a_strip_heads_each_state_and_keeps_one_axis(everything):
+    made = figure(everything.sweeps["cooling"].illustration, {"mode": 2}, strip=[{"t": 0.3}, "t=0"])
+    assert [text.get_text() for text in made.texts] == ["Time (t): 0.3\xa0s", "Time (t): 0\xa0s"]
+    first, second = made.axes[:2]
+    assert first.get_ylim() == second.get_ylim()
+    assert first.bbox.width == pytest.approx(second.bbox.width)
+    assert second.lines[1].get_ydata().min() == pytest.approx(-1, abs=1e-3)
+
+
+def test_grey_has_no_colour_and_no_two_curves_alike(everything):
+    lines = [Line([0, 1], [0, n], dash="solid", label=str(n)) for n in range(6)]
+    made = figure(illustration("six")(lambda: View(Panel(lines))), grey=True)
+    assert len({(line.get_color(), str(line._dash_pattern)) for line in made.axes[0].lines}) == 6
+    png = sheet_of(everything.drawings["marks"], [(0,)], press_for("120mm", 60, True)).to_bytes("png")
+    assert np.ptp(np.asarray(Image.open(io.BytesIO(png)).convert("RGB")), axis=2).max() == 0
+
+
+def test_a_pdf_embeds_truetype_and_keeps_labels_as_text(everything, tmp_path):
+    figure(everything.sweeps["marks"].illustration, width="120mm").savefig(tmp_path / "marks.pdf")
+    (page,) = PdfReader(tmp_path / "marks.pdf").pages
+    assert float(page.mediabox.width) == pytest.approx(120 / 25.4 * 72)
+    fonts = [font.get_object() for font in page["/Resources"]["/Font"].values()]
+    assert {font["/Subtype"] for font in fonts} == {"/Type0"}
+    assert all("/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"] for font in fonts)
+    assert "crest</text>" in "".join(page.extract_text().split())
+
+
+def test_files_and_manifest_repeat_whatever_the_users_style(everything, export, tmp_path):
+    assert export("figures", everything.root, "--out", tmp_path / "a", "--dpi", 127) == (0, "")
+    with matplotlib.rc_context({"font.size": 20, "savefig.bbox": "tight", "axes.facecolor": "red"}):
+        export("figures", everything.root, "--out", tmp_path / "b", "--dpi", 127)
+    files = files_of(tmp_path / "a")
+    assert files == files_of(tmp_path / "b")
+    assert set(files) == {"manifest.json"} | {
+        f"{n}.{f}" for n in everything.sweeps for f in ("svg", "pdf", "png")
+    }
+    assert Image.open(io.BytesIO(files["cooling.png"])).width == 800
+    cooling, marks = json.loads(files["manifest.json"])["figures"]
+    assert cooling["state"] == {"t": 0.1, "mode": 1}
+    assert cooling["caption"] == "The rod keeps 37.3% of its heat."
+    assert cooling["alt"] == "An arch of height 37.3% under an arch of height 1."
+    assert (
+        cooling["link"]
+        == "https://example.org/book/part/%C3%BC%20one.html?cooling.t=0.1&cooling.mode=1#cooling"
+    )
+    assert marks["alt"].startswith("Lines, bands and words.")
+
+
+def test_other_states_and_strips_stand_beside_earlier_exports(everything, export, tmp_path):
+    for more in (["--set", "t=0.2"], ["--strip", "--grey"], ["--states", "t=0.4; t=0"]):
+        export("figures", everything.root, "--out", tmp_path, "--only", "cooling", "--format", "SVG", *more)
+    moved, named, listed = json.loads((tmp_path / "manifest.json").read_bytes())["figures"]
+    assert (moved["files"], moved["caption"]) == (
+        {"svg": "cooling_t-0.2.svg"},
+        "The rod keeps 13.9% of its heat.",
+    )
+    assert [tuple(each["state"].values()) for each in named["strip"]] == [(0, 1), (0.1, 1), (0.3, 2)]
+    assert [each["state"]["t"] for each in listed["strip"]] == [0.4, 0]
+    assert len(files_of(tmp_path)) == 4
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["--set", "t=0.1234"], "The nearest stops are 0.12 and 0.125."),
+        (["--set", "tt=0"], "Did you mean 't'?"),
+        (["--set", "t"], "as in 't=0.1, mode=2'"),
+        (["--states", ";"], "from 1 to 24 states"),
+        (["--only", "zzz"], "Choose from: cooling."),
+        (["--format", "eps"], "svg, pdf, png"),
+        (["--width", "120"], "as in 120mm or 4.5in"),
+        (["--width", "5mm"], "from 40 mm"),
+        (["--dpi", "1e6"], "from 30 to 1905"),
+        (["--dpi", "nan"], "from 30 to 1905"),
+    ],
+)
+def test_bad_input_says_what_is_valid_and_writes_nothing(export, tmp_path, args, message):
+    status, said = export("figures", heat_book(tmp_path), *args)
+    assert status == 1
+    assert message in said
+    assert not (tmp_path / "exports").exists()
+
+
+def test_somebody_elses_manifest_is_left_alone(export, tmp_path):
+    heat_book(tmp_path, **{"art/manifest.json": '{"name": "My app"}'})
+    status, said = export("figures", tmp_path, "--out", tmp_path / "art")
+    assert (status, files_of(tmp_path / "art")) == (1, {"manifest.json": b'{"name": "My app"}'})
+    assert "is in the way" in said
+
+
+def test_figure_takes_only_an_illustration():
+    with pytest.raises(BookError, match="decorated with @illustration"):
+        figure("cooling")
+
+
+def test_a_letter_that_no_font_has_is_reported():
+    with pytest.warns(UserWarning, match="no font here has \U000f1234"):
+        figure(illustration("odd")(lambda: View(Panel(Line([0], [0]), title="\U000f1234"))))
+
+
+def test_without_kaleido_a_plotly_figure_is_its_alt_text(monkeypatch):
+    monkeypatch.setitem(sys.modules, "kaleido", None)
+    with pytest.warns(UserWarning, match="printed as its alt text.*pip install kaleido"):
+        made = figure(pie)
+    assert [text.get_text() for text in made.axes[0].texts] == ["A pie in two slices"]
+
+
+def test_with_kaleido_a_plotly_figure_is_drawn(chromium):
+    pixels = figure(pie, "share=2", dpi=60).axes[0].images[0].get_array()[..., :3]
+    blue, orange = ((pixels == color).all(axis=2).sum() for color in ((6, 104, 173), (207, 86, 0)))
+    assert blue / orange == pytest.approx(2, rel=0.05)

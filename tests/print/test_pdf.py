@@ -1,0 +1,140 @@
+import asyncio
+import io
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+import segno
+from PIL import Image
+from pypdf import PdfReader
+from support import COOLING, heat_book, need
+
+from sweepbook.book import read_book
+from sweepbook.publish.export.pdf import make_pdf
+
+LINK = "https://example.org/book/part/%C3%BC%20one.html?cooling.t=0.1&cooling.mode=1#cooling"
+
+
+@pytest.fixture(scope="module")
+def content(everything, chromium):
+    made, warnings = make_pdf(everything)
+    assert warnings == []
+    return made
+
+
+@pytest.fixture(scope="module")
+def pdf(content):
+    return PdfReader(io.BytesIO(content))
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def page_with(pdf, words, start=2):
+    """The number of the first page after the contents that has these words."""
+    return next(
+        n
+        for n, page in enumerate(pdf.pages, 1)
+        if n > start and squeezed(words) in squeezed(page.extract_text())
+    )
+
+
+def flat(outline):
+    return [each for item in outline for each in (flat(item) if isinstance(item, list) else [item])]
+
+
+def test_title_page_and_running_numbers(pdf):
+    assert [round(float(side)) for side in pdf.pages[0].mediabox[2:]] == [595, 842]
+    assert (pdf.metadata.title, pdf.metadata.author) == (
+        'Wärme & "Licht" <im Stab>',
+        "First Author, Second Author",
+    )
+    assert squeezed(pdf.pages[0].extract_text()).startswith(squeezed(pdf.metadata.title))
+    for number, page in list(enumerate(pdf.pages, 1))[1:]:
+        assert page.extract_text(extraction_mode="layout").split()[-1] == str(number)
+
+
+def test_contents_bookmarks_and_answers_name_the_right_pages(pdf):
+    contents = squeezed(pdf.pages[1].extract_text())
+    marks = {mark.title: pdf.get_destination_page_number(mark) + 1 for mark in flat(pdf.outline)}
+    for title in ("Preface", "One mode cools", "Lösungen"):
+        assert marks[title] == page_with(pdf, title)
+        assert f"{squeezed(title)}{marks[title]}" in contents
+    asked, answered = page_with(pdf, "Does the second mode"), page_with(pdf, "Its rate is quadrupled")
+    assert asked < answered == page_with(pdf, f"Back to the question, Seite {asked}")
+    assert page_with(pdf, f"Answer 1, Seite {answered}") == asked
+
+
+def test_nothing_runs_off_the_page(content, tmp_path):
+    need(shutil.which("pdftotext"), "Install Debian's poppler-utils.")
+    found = subprocess.run(["pdftotext", "-bbox", "-", "-"], input=content, capture_output=True, check=True)
+    words = {word: float(x) for x, word in re.findall(r'xMax="([\d.]+)"[^>]*>([^<]*)', found.stdout.decode())}
+    assert {"farthest", "wrap."} <= set(words)
+    assert max(words.values()) < 181 / 25.4 * 72
+
+
+def test_a_figure_is_vector_and_shares_its_page_with_caption_link_and_code(pdf, content):
+    number = page_with(pdf, "The rod keeps 37.3%")
+    page = pdf.pages[number - 1]
+    assert not page.images
+    links = [note for note in page.annotations if note.get_object().get("/A", {}).get("/URI") == LINK]
+    need(shutil.which("pdftoppm"), "Install Debian's poppler-utils.")
+    command = ["pdftoppm", "-f", str(number), "-l", str(number), "-r", "288", "-"]
+    pixels = np.asarray(Image.open(io.BytesIO(subprocess.check_output(command, input=content))))[::-1]
+    left, bottom, right, top = (round(4 * side) for side in links[-1].get_object()["/Rect"])
+    assert (pixels[top : top + 800] == (207, 86, 0)).all(axis=2).any(), "the orange curve is just above"
+    dark = pixels[bottom - 4 : top + 4, left - 4 : right + 4, 0][::-1] < 128
+    rows, columns = (np.flatnonzero(dark.any(axis)) for axis in (1, 0))
+    wanted = np.array(segno.make_qr(LINK, error="m").matrix, dtype=bool)
+    middles = (np.arange(len(wanted)) + 0.5) / len(wanted)
+    assert (
+        dark[np.ix_(*((e[0] + middles * (e[-1] + 1 - e[0])).astype(int) for e in (rows, columns)))] == wanted
+    ).all()
+
+
+def test_no_figure_is_parted_from_its_caption_wherever_it_falls(chromium, tmp_path):
+    text = "".join("A line.\n\n" * lines + COOLING for lines in range(1, 26, 3))
+    made, _ = make_pdf(read_book(heat_book(tmp_path, **{"content/index.md": f"# Heat\n\n{text}"})), "letter")
+    pages = PdfReader(io.BytesIO(made)).pages[2:]
+    assert [float(side) for side in pages[0].mediabox[2:]] == [612, 792]
+    captions = [len(re.findall(r"Figure\s*\d", page.extract_text())) for page in pages]
+    curves = [len(re.findall(rb"\.0235 \.4078 \.6784 RG", page.get_contents().get_data())) for page in pages]
+    each = max(curves) // max(captions)
+    assert sum(captions) == 9
+    assert each
+    assert curves == [each * count for count in captions]
+
+
+def test_the_bytes_repeat_even_inside_an_event_loop(everything, content):
+    async def in_a_notebook():
+        return make_pdf(everything)[0]
+
+    assert asyncio.run(in_a_notebook()) == content
+
+
+def test_with_no_chromium_it_says_how_to_get_one(export, tmp_path, monkeypatch):
+    monkeypatch.setattr("sweepbook.publish.export.chromium.NAMES", ())
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    heat_book(tmp_path, **{"exports/heat.pdf": "earlier"})
+    status, said = export("pdf", tmp_path)
+    assert (status, (tmp_path / "exports/heat.pdf").read_text()) == (1, "earlier")
+    assert "playwright install chromium" in said
+
+
+@pytest.mark.parametrize(
+    ("setting", "args", "message"),
+    [
+        ('chromium = "nowhere/chrome"', [], "pyproject.toml:2: The setting 'chromium'"),
+        ('chromium = "false"', [], "could not print the book"),
+        ("", ["--paper", "tabloid"], "Choose from: A4, Letter."),
+    ],
+)
+def test_bad_settings(export, tmp_path, setting, args, message):
+    status, said = export(
+        "pdf", heat_book(tmp_path, **{"pyproject.toml": f"[tool.sweepbook]\n{setting}"}), *args
+    )
+    assert status == 1
+    assert message in said
