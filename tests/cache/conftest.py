@@ -19,7 +19,7 @@ MODEL = """\
 import os, time
 import numpy as np
 from pathlib import Path
-from sweepbook import *
+from sweepbook.model import *
 def log(what):
     with open({log!r}, "a") as file:
         file.write(f"{{what}} {{os.getpid()}}\\n")
@@ -38,7 +38,8 @@ from pathlib import Path
 from sweepbook.errors import BookError, Where
 from sweepbook.sweep.batch import Options, sweep_all
 try:
-    sweeps = sweep_all(Path({root!r}), dict.fromkeys({targets!r}, Where("page")), 10**6, Options(**{options!r}))
+    places = dict.fromkeys({targets!r}, Where("page"))
+    sweeps = sweep_all(Path({root!r}), places, 10**6, Options(**{options!r}))
 except KeyboardInterrupt:
     sys.exit(130)
 except BookError as error:

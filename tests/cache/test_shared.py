@@ -1,4 +1,5 @@
 import dataclasses
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from support import ROOT
 
 from sweepbook import BookError, Tex, shared
 from sweepbook.model.plain import Frozen, copied, freeze, thaw
@@ -148,7 +150,7 @@ NUMPY = arrays.arrays(
 )
 LEAVES = KEYS | st.floats() | st.complex_numbers() | st.text().map(Tex) | st.floats().map(np.float64) | NUMPY
 PLAIN = st.recursive(
-    LEAVES | st.lists(st.floats(), min_size=9),
+    LEAVES | st.lists(st.floats(), min_size=9) | st.lists(st.text(max_size=2), min_size=9),
     lambda inner: (
         st.lists(inner) | st.dictionaries(KEYS, inner) | st.builds(Pair, inner, inner) | st.builds(Box, inner)
     ),
@@ -160,3 +162,13 @@ PLAIN = st.recursive(
 def test_plain_data_survives_as_bytes(value):
     again = copied(thaw(Frozen.from_bytes(freeze(value).to_bytes())))
     assert (type(again), repr(again)) == (type(value), repr(value))
+
+
+def test_the_manuals_example(book):
+    manual = (ROOT / "docs/slow-models.md").read_text(encoding="utf-8")
+    for name, code in re.findall(r"```python\n# (\w+\.py)\n(.*?)```", manual, re.DOTALL):
+        book.write(name, code)
+    book.targets = ["learning:learning"]
+    position = book.sweep()["learning"].values["position"]
+    assert position.at((1, 0)) == pytest.approx(2 - 0.1 * np.tanh(2))
+    assert len(list((book.root / ".sweepbook").glob("shared-*"))) == 2

@@ -166,6 +166,12 @@ def test_the_environment(book, monkeypatch):
     follows(book, lambda: monkeypatch.setenv("ROD_LENGTH", "2"))
 
 
+def test_a_model_that_sets_a_variable_is_still_cached(book):
+    book.model("a", top="os.environ.setdefault('QUIET_SOLVER', '1'); held = open(__file__)")
+    assert (book.run(jobs=2), book.swept()) == ("[[0]]", ["a"])
+    assert (book.run(), book.swept()) == ("[[0]]", [])
+
+
 @pytest.mark.parametrize("name", ["data/n.txt", "content/n.csv", "linked/number.txt"])
 def test_a_data_file_in_the_book_that_compiled_code_reads(book, name):
     (book.root / "linked").symlink_to(book.outside)

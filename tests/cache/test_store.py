@@ -26,7 +26,7 @@ class Trap:
 def test_a_warm_sweep_is_the_cold_one(book):
     body = """
         marks = [Bars(["a", "b"], [k, np.nan], label=f"at {k}"), Text(0, k, f"<{k}>") if k % 2 else None]
-        values = dict(y=-0.0 if k else np.inf, n=2**60 + k, law=Tex(f"x^{k}"), word="é", mixed=[1, 1.5][k % 2])
+        values = dict(y=-0.0 if k else np.inf, n=2**60 + k, law=Tex(f"x^{k}"), s="é", mixed=[1, 1.5][k % 2])
         if k > 5: values = dict(reversed(values.items()))
         figure = {"data": [{"type": "scatter", "y": np.arange(3.0) * k}]}
         return View(Panel(marks, y_scale=Symlog(2)), figure, values=values, claims={"k": k >= 0 or None})

@@ -119,7 +119,7 @@ def test_jobs_must_be_positive(book):
 
 
 HEAVY = """
-from sweepbook import *
+from sweepbook.model import *
 import numpy as np
 x = np.arange(POINTS)
 @illustration("heavy", a=Slider(0, 99, step=1), b=Slider(0, 9, step=1))

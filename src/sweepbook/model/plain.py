@@ -65,9 +65,14 @@ def freeze(value: Any) -> Frozen:
         return name
 
     def row(items: Any) -> list[Any]:
+        """Long rows of floats or of strings go round JSON, which is slow to write them."""
         kinds = set(map(type, items))
         if kinds == {float} and len(items) > 8:
             return ["floats", buffer(np.array(list(items), "<f8").tobytes())]
+        if kinds == {str} and len(items) > 8:
+            lines = "\0".join(items).encode("utf-8", "surrogatepass")
+            if lines.count(0) == len(items) - 1:
+                return ["texts", buffer(lines)]
         return ["scalars", list(items)] if kinds <= _SCALARS else ["nodes", list(map(node, items))]
 
     def node(item: Any) -> Any:
@@ -119,6 +124,8 @@ def thaw(frozen: Frozen) -> Any:
     def row(how: str, items: Any) -> Any:
         if how == "floats":
             return np.frombuffer(frozen.buffers[items], "<f8").tolist()
+        if how == "texts":
+            return frozen.buffers[items].decode("utf-8", "surrogatepass").split("\0")
         return items if how == "scalars" else map(value, items)
 
     def kind(name: str) -> type:

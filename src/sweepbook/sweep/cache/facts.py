@@ -29,6 +29,8 @@ class Stamps:
 
     def __init__(self, root: Path, digests: MutableMapping[str, str]) -> None:
         self.root, self.digests = root, digests
+        # A model may set variables, and what it depends on is how it found them.
+        self.environment = os.environ.copy()
 
     def _file(self, path: Path) -> str:
         before, found = signature(path), path.stat()
@@ -52,7 +54,7 @@ class Stamps:
     def stamp(self, fact: Fact) -> str:
         kind, name = fact
         if kind == "variable":
-            return digest(os.environ.get(name))
+            return digest(self.environment.get(name.upper() if os.name == "nt" else name))
         if kind == "library":
             return signature(name)
         path = self.root / name

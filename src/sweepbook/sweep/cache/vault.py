@@ -63,6 +63,8 @@ class Vault:
             facts = {(kind, path): stamp for kind, path, stamp in zip(*columns or (), strict=True)}
             hold = columns is not None and all(self._stamp(fact) == stamp for fact, stamp in facts.items())
             self._holding[name] = facts if hold else None
+            if not hold:
+                self.store.remove(name)
         return self._holding[name]
 
     def read(self, name: str) -> tuple[Any, Notes] | None:

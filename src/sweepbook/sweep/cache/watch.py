@@ -14,7 +14,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import NamedTuple
 
 from sweepbook.errors import BookError, Where
-from sweepbook.sweep.cache.editions import signature
+from sweepbook.sweep.cache.editions import digest, signature
 from sweepbook.sweep.cache.facts import Fact, Kind, Stamps, content_digest
 from sweepbook.sweep.cache.spies import unobserved
 from sweepbook.sweep.loading import ENGINE, STANDARD, Authored, home
@@ -170,7 +170,9 @@ class Watch:
         for name, others in notes.imports.items():
             self.imports[name].update(others)
         for fact, stamp in notes.facts.items():
-            if self._note(fact) != stamp and stamp:
+            # A worker that started afresh found the variables as the models had left them here.
+            inherited = fact[0] == "variable" and stamp == digest(os.environ.get(fact[1]))
+            if self._note(fact) != stamp and stamp and not inherited:
                 self.changed = fact[1]
 
     def verify(self) -> None:
