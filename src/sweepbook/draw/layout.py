@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from sweepbook.errors import BookError
 from sweepbook.model.grid import State
 from sweepbook.model.marks import CHANNELS, DASHES, SYMBOLS, Style
 from sweepbook.model.scales import Floats, Scale
-from sweepbook.model.views import AxisSpec, Look
+from sweepbook.model.views import AxisSpec, Look, Seat
 from sweepbook.sweep.blame import defined_at
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.packing import unpack
@@ -28,7 +29,7 @@ _PLAIN_FORMS = {"vrule": "dash", "hrule": "dash", "text": "above", "heatmap": "s
 
 @lru_cache(maxsize=64)
 def _styled(marks: tuple[Style, ...]) -> tuple[Style, ...]:
-    """Give each series its own colour, and each colour its own dash, symbol or hatch, for those who see none."""
+    """Give each series a colour, and each colour its own dash, symbol or hatch, for those who see none."""
     taken = {mark.color for mark in marks}
     free = [color for color in theme.CYCLE if color not in taken] or list(theme.CYCLE)
     plain = {**_PLAIN_COLORS, **({"contour": "ink"} if any(m.kind == "heatmap" for m in marks) else {})}
@@ -45,6 +46,31 @@ def _styled(marks: tuple[Style, ...]) -> tuple[Style, ...]:
             form = forms.setdefault((choices, color), unused[turn % len(unused)])
         styled.append(mark._replace(color=color, form=form, size=mark.size or theme.SIZES.get(mark.kind, 0)))
     return tuple(styled)
+
+
+class _Cast(NamedTuple):
+    """A look, with the marks that only other states have. These keep their colours and their room."""
+
+    look: Look
+    everyone: tuple[Style, ...]
+    present: tuple[int, ...]
+
+
+def _casts(looks: Column[Look]) -> Column[_Cast]:
+    def seated(look: Look) -> dict[Seat, Style]:
+        return dict(
+            zip(look.seats or [(place,) for place in range(len(look.marks))], look.marks, strict=True)
+        )
+
+    known = {seat: mark for look in looks.pool for seat, mark in seated(look).items()}
+
+    def cast(look: Look) -> _Cast:
+        own = seated(look)
+        seats = sorted(known)
+        everyone = tuple(own.get(seat, known[seat]) for seat in seats)
+        return _Cast(look, everyone, tuple(place for place, seat in enumerate(seats) if seat in own))
+
+    return looks.map(cast)
 
 
 def _on_axis(look: Look, axis: str) -> list[tuple[Style, int]]:
@@ -102,30 +128,37 @@ def _numeric(spec: AxisSpec, low: float, high: float) -> Axis:
     return Axis(spec.label, spec.scale, low, high, marked or ticks(spec.scale, low, high))
 
 
-def _axis(look: Look, name: str, low: float, high: float) -> Axis:
-    spec = look.axis(name)
+def _axis(cast: _Cast, name: str, low: float, high: float) -> Axis:
+    look, spec = cast.look, cast.look.axis(name)
     if names := _categories(look, name):
         if spec.scale.kind != "linear":
             raise BookError(f"its {name} axis holds words, so it cannot have a {spec.scale.kind} scale.")
+        # Rows are read from the top.
+        names = names[::-1] if name == "y" else names
         shown = list(enumerate(names))[:: math.ceil(len(names) / MOST_CATEGORY_TICKS)]
         return Axis(spec.label, Scale(), -0.5, len(names) - 0.5, tuple(shown), names)
     if name == "z" and any(mark.form == "diverging" for mark in look.marks) and low < 0 < high:
         low, high = min(low, -high), max(high, -low)
-    bars = name == "y" and any(mark.kind == "bars" for mark in look.marks)
-    return _numeric(spec, *_ends(spec, low, high, _padding(look.marks, name), bars))
+    bars = name == "y" and any(mark.kind == "bars" for mark in cast.everyone)
+    return _numeric(spec, *_ends(spec, low, high, _padding(cast.everyone, name), bars))
 
 
-def _axes(sweep: Sweep, panel: SweptPanel, name: str) -> Column[Axis]:
-    parts = Column.zip(panel.look, *extent_columns(panel, name, sweep.grid))
-    return parts.map(lambda part: _axis(part[0], name, part[1], part[2]))
-
-
-def _layout(look: Look, x: Axis, y: Axis, z: Axis) -> Layout:
-    marks = _styled(look.marks)
+def _layout(cast: _Cast, x: Axis, y: Axis, z: Axis) -> Layout:
+    look, marks = cast.look, tuple(map(_styled(cast.everyone).__getitem__, cast.present))
     if any(mark.kind == "contour" and not mark.levels for mark in marks):
         levels = tuple(multiples(z.low, z.high, round_step(z.high - z.low, 12)))
         marks = tuple(m._replace(levels=m.levels or levels) if m.kind == "contour" else m for m in marks)
     return Layout(x, y, z if any(mark.kind == "heatmap" for mark in marks) else None, look.equal, marks)
+
+
+def _layouts(sweep: Sweep, panel: SweptPanel) -> Column[Layout]:
+    casts = _casts(panel.look)
+
+    def axes(name: str) -> Column[Axis]:
+        parts = Column.zip(casts, *extent_columns(panel, name, sweep.grid))
+        return parts.map(lambda part: _axis(part[0], name, part[1], part[2]))
+
+    return Column.zip(casts, *map(axes, "xyz")).map(lambda parts: _layout(*parts))
 
 
 def places(layout: Layout, mark: Style) -> list[list[int]]:
@@ -153,12 +186,7 @@ class Drawing:
     def __init__(self, sweep: Sweep) -> None:
         self.sweep = sweep
         try:
-            self.layouts: tuple[Column[Layout], ...] = tuple(
-                Column.zip(panel.look, *(_axes(sweep, panel, name) for name in "xyz")).map(
-                    lambda p: _layout(*p)
-                )
-                for panel in sweep.panels
-            )
+            self.layouts: tuple[Column[Layout], ...] = tuple(_layouts(sweep, panel) for panel in sweep.panels)
         except BookError as error:
             where = defined_at(sweep.illustration.function)
             raise BookError(f"In a panel of illustration '{sweep.id}': {error}", where) from None

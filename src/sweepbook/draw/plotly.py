@@ -41,6 +41,8 @@ def _ticks(axis: Axis) -> Json:
     return {
         "tickvals": axis.scale.forward(spots).tolist() if axis.scale.kind == "symlog" else spots,
         "ticktext": [escape(text, quote=False) for _, text in axis.ticks],
+        "ticks": "",
+        "ticklabeloverflow": "allow",
     }
 
 
@@ -49,7 +51,7 @@ def _axis(axis: Axis) -> Json:
     return {
         "type": "log" if axis.scale.kind == "log" else "linear",
         "range": axis.scale.forward([axis.low, axis.high]).tolist(),
-        "title": {"text": escape(axis.label, quote=False), "font": {"size": theme.FONT_SIZE}, "standoff": 6},
+        "title": {"text": escape(axis.label, quote=False), "font": {"size": theme.FONT_SIZE}, "standoff": 8},
         **_ticks(axis),
         "showgrid": not axis.categories,
         "gridcolor": _var("grid"),
@@ -57,7 +59,7 @@ def _axis(axis: Axis) -> Json:
         "linecolor": _var("grey"),
         "zeroline": False,
         "fixedrange": True,
-        "ticklabelstandoff": 4,
+        "ticklabelstandoff": 3,
     }
 
 
@@ -70,13 +72,15 @@ def _opaque_layout() -> Json:
         "automargin": True,
     }
     wall = {"gridcolor": _var("grey"), "showbackground": False}
+    # From Plotly's own viewpoint a small panel cuts off the nearest corner.
+    camera = {"eye": {"x": 1.5, "y": 1.3, "z": 0.8}, "center": {"x": 0, "y": 0, "z": -0.2}}
     layout = {
         **_BASE,
         "colorway": list(map(_var, theme.CYCLE)),
         "margin": {"t": 30, "r": 10, "b": 30, "l": 30},
         "xaxis": axis,
         "yaxis": axis,
-        "scene": {"xaxis": wall, "yaxis": wall, "zaxis": wall},
+        "scene": {"xaxis": wall, "yaxis": wall, "zaxis": wall, "camera": camera},
     }
     return {"template": {"layout": layout}, "uirevision": "kept"}
 
@@ -123,7 +127,8 @@ def _marker(mark: Style) -> Json:
 
 def _heatmap(mark: Style, z: Axis) -> Json:
     colors = theme.COLORMAPS[mark.form]
-    bar = {**_ticks(z), "thickness": 10, "outlinewidth": 0, "xpad": 6, "ypad": 0, "title": {"side": "right"}}
+    title = {"side": "right", "font": {"size": theme.FONT_SIZE}}
+    bar = {**_ticks(z), "thickness": 10, "outlinewidth": 0, "x": 1, "xpad": 8, "ypad": 0, "title": title}
     scale = [[index / (len(colors) - 1), color] for index, color in enumerate(colors)]
     return {"type": "heatmap", "colorscale": scale, "zmin": z.low, "zmax": z.high, "colorbar": bar}
 
@@ -158,7 +163,7 @@ def _traces(mark: Style, layout: Layout) -> list[Json]:
         case "points":
             return [points]
         case "errorbars":
-            return [{**points, "error_y": {"symmetric": False, "color": color, "thickness": 1.4, "width": 3}}]
+            return [{**points, "error_y": {"symmetric": False, "color": color, "thickness": 1.5, "width": 4}}]
         case "bars":
             pattern = {
                 "shape": mark.form,
@@ -182,8 +187,9 @@ def _traces(mark: Style, layout: Layout) -> list[Json]:
             return [{**lines, "mode": "lines+markers", "marker": head, "hoverinfo": "skip"}]
         case "text":
             # Plotly sets words off from their place by the size of a marker, so there is an unseen one.
-            words = {"marker": {"size": 8, "opacity": 0}} | {"textposition": _ANCHORS.get(mark.form, "middle center"), "textfont": {"color": color}}
-            return [{"type": "scatter", "mode": "markers+text", **words, "cliponaxis": False, "hoverinfo": "skip"}]
+            words = {"textposition": _ANCHORS.get(mark.form, "middle center"), "textfont": {"color": color}}
+            unseen = {"mode": "markers+text", "marker": {"size": 8, "opacity": 0}}
+            return [{**points, **unseen, **words, "hoverinfo": "skip"}]
         case "heatmap" if layout.z:
             return [_heatmap(mark, layout.z)]
         case "contour":

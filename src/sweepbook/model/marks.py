@@ -20,7 +20,8 @@ DASHES = ("solid", "dash", "dashdot", "dot", "longdash", "longdashdot")
 SYMBOLS = ("circle", "square", "diamond", "triangle", "cross", "ring")
 ANCHORS = ("above", "below", "left", "right", "centre")
 COLORMAPS = ("sequential", "diverging")
-_SPELLINGS = {"gray": "grey", "center": "centre", "dashed": "dash", "dotted": "dot"}
+_SPELLINGS = {"gray": "grey", "black": "ink", "center": "centre", "dashed": "dash", "dotted": "dot"}
+_SPELLINGS |= {"-": "solid", "--": "dash", "-.": "dashdot", ":": "dot"}
 
 _FLOAT, _ONE_NUMBER = np.dtype(float), Struct("d")
 
@@ -203,6 +204,8 @@ class Bars(Mark):
         self, x: ArrayLike, y: ArrayLike, *, label: str = "", color: str | None = None, width: float = 0
     ) -> None:
         super().__init__(_style("bars", color, None, width), label, (x, y))
+        if self.style.categories and self.style.categories[1]:
+            raise BookError("Bars stand upright, so their y must be numbers. Write Bars(names, heights).")
 
 
 class Band(Mark):
@@ -312,8 +315,8 @@ class _Field(Mark):
             x, y = x[0], y[:, 0]
         if x.ndim != 1 or y.ndim != 1 or z.shape != (len(y), len(x)):
             raise BookError(
-                f"{type(self).__name__} needs z with a row for each y and a column for each x, but x has shape "
-                f"{x.shape}, y {y.shape} and z {z.shape}. Transpose z if its rows run along x."
+                f"{type(self).__name__} needs z with a row for each y and a column for each x, but x has "
+                f"shape {x.shape}, y {y.shape} and z {z.shape}. Transpose z if its rows run along x."
             )
         return x, y, z
 

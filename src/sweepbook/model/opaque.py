@@ -21,7 +21,7 @@ def _rebuilt(node: Any, replace: Callable[[Any], Any]) -> Any:
         return replaced
     if isinstance(node, dict):
         return {key: _rebuilt(child, replace) for key, child in node.items()}
-    if isinstance(node, list | tuple | np.ndarray):
+    if isinstance(node, list | tuple | range) or np.ndim(node):
         return [_rebuilt(child, replace) for child in node]
     return node.item() if isinstance(node, np.number | np.bool_) else node
 

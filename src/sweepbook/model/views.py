@@ -1,7 +1,7 @@
 """What a model returns for one state: panels of marks, values and claims."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -25,10 +25,11 @@ class Follow(NamedTuple):
 Range = Sequence[float | None] | Follow | None
 Ticks = Mapping[float, str] | Iterable[float] | None
 Marked = tuple[tuple[float, str], ...]
+Seat = tuple[int, ...]
 
 
 class AxisSpec(NamedTuple):
-    """What the author asked of an axis. `follow` is None if it holds still, and "" if it follows the state."""
+    """What the author asked of an axis. `follow` is None to hold still, and "" to follow the state."""
 
     label: str = ""
     scale: Scale = Scale()
@@ -39,13 +40,17 @@ class AxisSpec(NamedTuple):
 
 
 class Look(NamedTuple):
-    """All of a panel but its numbers and words. Most sweeps have one for each panel."""
+    """All of a panel but its numbers and words. Most sweeps have one for each panel.
+
+    `seats` says where each mark stood among the panel's arguments, if a list or a None was one of them.
+    """
 
     x: AxisSpec
     y: AxisSpec
     z: AxisSpec
     equal: bool
     marks: tuple[Style, ...]
+    seats: tuple[Seat, ...] = ()
 
     def axis(self, name: str) -> AxisSpec:
         return {"x": self.x, "y": self.y, "z": self.z}[name]
@@ -92,8 +97,11 @@ def _axis(name: str, label: str, scale: str | Scale, span: tuple[Any, ...] | Non
 
 # Most states repeat the look and the words of the one before, and a sweep makes very many panels.
 @lru_cache(maxsize=256)
-def _look(x: Any, y: Any, z_range: Any, equal: bool, marks: tuple[Style, ...]) -> Look:
-    return Look(_axis("x", *x), _axis("y", *y), _axis("z", "", "linear", z_range, ()), bool(equal), marks)
+def _look(
+    x: Any, y: Any, z_range: Any, equal: bool, marks: tuple[Style, ...], seats: tuple[Seat, ...]
+) -> Look:
+    z = _axis("z", "", "linear", z_range, ())
+    return Look(_axis("x", *x), _axis("y", *y), z, bool(equal), marks, seats)
 
 
 @lru_cache(maxsize=256, typed=True)
@@ -101,16 +109,19 @@ def _words(title: object, alt: object, labels: tuple[str, ...], texts: tuple[tup
     return Words(str(title or ""), str(alt or ""), labels, texts)
 
 
-def _marks(given: Iterable[Any]) -> Iterable[Mark]:
-    for thing in given:
+def _seat(given: Iterable[Any], within: Seat, seated: dict[Seat, Mark]) -> dict[Seat, Mark]:
+    for place, thing in enumerate(given):
         if isinstance(thing, Mark):
-            yield thing
+            seated[*within, place] = thing
+        elif thing is None:
+            continue
+        elif isinstance(thing, (list, tuple, Iterator)):
+            _seat(thing, (*within, place), seated)
         elif is_figure(thing):
-            yield PlotlyFigure(thing)
-        elif isinstance(thing, list | tuple):
-            yield from _marks(thing)
-        elif thing is not None:
+            seated[*within, place] = PlotlyFigure(thing)
+        else:
             raise BookError(f"A Panel holds marks such as Line(x, y), but was given {type(thing).__name__}.")
+    return seated
 
 
 class Panel:
@@ -134,9 +145,11 @@ class Panel:
         y_ticks: Ticks = None,
         equal: bool = False,
     ) -> None:
+        seats: tuple[Seat, ...] = ()
         for mark in marks:
             if not isinstance(mark, Mark):
-                marks = tuple(_marks(marks))
+                seated = _seat(marks, (), {})
+                seats, marks = tuple(seated), tuple(seated.values())
                 if len(marks) > 1 and PlotlyFigure in map(type, marks):
                     raise BookError(
                         "A Plotly figure fills its panel. Put the other marks in a Panel of their own."
@@ -149,6 +162,7 @@ class Panel:
             _span(z_range),
             equal,
             tuple(map(_STYLE, marks)),
+            seats,
         )
         self.words = _words(title, alt, tuple(map(_LABEL, marks)), tuple(map(_TEXTS, marks)))
 
@@ -161,6 +175,8 @@ class View:
     def __init__(
         self, *panels: Any, values: Mapping[str, Any] | None = None, claims: Mapping[str, Any] | None = None
     ) -> None:
+        if len(panels) == 1 and type(panels[0]) is list:
+            panels = tuple(panels[0])
         if len(panels) > MAX_PANELS:
             raise BookError(f"A View takes up to {MAX_PANELS} panels, not {len(panels)}. Split it in two.")
         self.panels = tuple([panel if type(panel) is Panel else _panel(panel) for panel in panels])
@@ -171,6 +187,7 @@ class View:
 def _panel(thing: object) -> Panel:
     if not is_figure(thing):
         raise BookError(
-            f"A View holds panels, but was given {type(thing).__name__}. Write View(Panel(Line(x, y)), values=...)."
+            f"A View holds panels, but was given {type(thing).__name__}. "
+            "Write View(Panel(Line(x, y)), values=...)."
         )
     return Panel(thing)
