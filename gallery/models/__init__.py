@@ -1,0 +1,1 @@
+"""The models of the gallery, one module to a chapter."""
