@@ -2,13 +2,17 @@
 
 import argparse
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
-from sweepbook.cli import build, diff, export
+from sweepbook.cli import build, diff, export, new, serve
 from sweepbook.errors import BookError
+from sweepbook.sweep.workers.threads import VARIABLES
 
 COMMANDS = {
+    "new": (new, "start a book"),
+    "serve": (serve, "preview a book in the browser, rebuilding it as you write"),
     "build": (build, "sweep a book and write its site"),
     "diff": (diff, "compare a fresh sweep with the approved tables"),
     "export": (export, "write figures, an EPUB or a PDF"),
@@ -26,8 +30,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
-    # A sweep makes millions of short-lived tuples and no cycles; Python's default looks for them far too often.
+    # A sweep makes millions of short-lived tuples and no cycles, which Python looks for far too often.
     gc.set_threshold(50_000)
+    # Models run with one thread anyway, and said before numpy loads this saves starting the others.
+    if "numpy" not in sys.modules:
+        os.environ.update(dict.fromkeys(VARIABLES, "1"))
     try:
         return int(args.run(args))
     except BookError as error:

@@ -1,0 +1,74 @@
+"""The preview's handle on one standby process."""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sweepbook.preview.messages import HEADER, Farewell, Order, Outcome, framed
+from sweepbook.sweep.workers.threads import VARIABLES
+
+GRACE_SECONDS = 3
+
+
+@dataclass
+class Builder:
+    process: Process
+    ordered: bool = False
+
+    @classmethod
+    async def start(cls, modules: Sequence[str]) -> "Builder":
+        """Its session is its own, so that Ctrl-C reaches it once, through `stop`."""
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-u", "-m", "sweepbook.preview.standby"),
+            stdin=PIPE,
+            stdout=PIPE,
+            env=os.environ | dict.fromkeys(VARIABLES, "1"),
+            start_new_session=True,
+            limit=2**24,
+        )
+        assert process.stdin
+        process.stdin.write(" ".join(modules).encode() + b"\n")
+        return cls(process)
+
+    async def build(self, order: Order) -> AsyncIterator[Outcome | Farewell]:
+        orders, answers = self.process.stdin, self.process.stdout
+        assert orders
+        assert answers
+        self.ordered = True
+        orders.write(framed(order))
+        try:
+            while True:
+                size = int.from_bytes(await answers.readexactly(HEADER))
+                answer = pickle.loads(await answers.readexactly(size))
+                self.ordered = not isinstance(answer, Farewell)
+                yield answer
+                if not self.ordered:
+                    return
+        except asyncio.IncompleteReadError:
+            status = await self.process.wait()
+        yield Outcome(
+            error=f"The build's process ended with status {status}. A model may have crashed Python or used "
+            "up the memory; the terminal may say more."
+        )
+
+    async def stop(self) -> None:
+        """End it and its workers. A sweep is first given a moment to save its progress."""
+        if sys.platform == "win32":
+            with suppress(ProcessLookupError):
+                self.process.kill()
+        else:
+            try:
+                if self.ordered and self.process.returncode is None:
+                    with suppress(ProcessLookupError, TimeoutError):
+                        os.kill(self.process.pid, signal.SIGINT)
+                        await asyncio.wait_for(self.process.wait(), GRACE_SECONDS)
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self.process.pid, signal.SIGKILL)
+        await self.process.wait()
