@@ -195,3 +195,9 @@ def test_with_kaleido_a_plotly_figure_is_drawn(chromium):
     pixels = figure(pie, "share=2", dpi=60).axes[0].images[0].get_array()[..., :3]
     blue, orange = ((pixels == color).all(axis=2).sum() for color in ((6, 104, 173), (207, 86, 0)))
     assert blue / orange == pytest.approx(2, rel=0.05)
+
+
+def test_html_goes_to_its_own_folder(export, tmp_path):
+    assert export("html", heat_book(tmp_path), "--only", "cooling") == (0, "")
+    assert "13.9%" in (tmp_path / "exports/html/cooling.html").read_text(encoding="utf-8")
+    assert "Give a folder" in export("html", tmp_path, "--out", tmp_path / "one.html")[1]

@@ -129,5 +129,10 @@ def test_the_site_does_not_pay_for_matplotlibs_figures():
 def test_a_crowd_of_points_keeps_its_outliers():
     x, y = np.append(np.random.default_rng(0).normal(0.5, 0.05, (2, 100_000)), [[1], [1]], axis=1)
     symbols = ElementTree.fromstring(panel_svg(scene_of(Points(x, y), **UNIT), "p")).findall(".//use")
-    assert len(symbols) < 2000
+    assert len(symbols) < 3000
     assert (symbols[-1].get("x"), symbols[-1].get("y")) == ("386", "8")
+
+
+def test_thousands_of_bars_keep_their_width():
+    bars = strokes(scene_of(Bars(np.arange(6000) / 6e4, 1)))
+    assert max(np.ptp(bar[:, 0]) for bar in bars) < 0.001

@@ -21,16 +21,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     figures = kinds.add_parser("figures", help="every illustration as SVG, PDF and PNG, with a manifest")
     epub = kinds.add_parser("epub", help="the whole book as EPUB 3")
     pdf = kinds.add_parser("pdf", help="the whole book as a PDF for printing")
-    for kind, default in ((figures, "figures/"), (epub, "<title>.epub"), (pdf, "<title>.pdf")):
+    html = kinds.add_parser("html", help="every illustration as one self-contained HTML file")
+    defaults = {figures: "figures/", epub: "<title>.epub", pdf: "<title>.pdf", html: "html/"}
+    for kind, default in defaults.items():
         add_book(kind)
-        kind.add_argument("--out", metavar="PATH", help=f"where to write (default: BOOK/exports/{default})")
-        kind.add_argument("--grey", "--gray", action="store_true", help="draw the figures in black and grey")
-        kind.add_argument("--strict", action="store_true", help="fail on any warning, and write nothing")
-        kind.add_argument("--no-cache", action="store_true", help="sweep afresh")
+        add = kind.add_argument
+        add("--out", metavar="PATH", help=f"where to write (default: BOOK/{FOLDER}/{default})")
+        if kind in (figures, html):
+            add(
+                "--only", action="append", default=[], metavar="ID", help="this illustration; may be repeated"
+            )
+        if kind is not html:
+            add("--grey", "--gray", action="store_true", help="draw the figures in black and grey")
+        add("--strict", action="store_true", help="fail on any warning, and write nothing")
+        add("--no-cache", action="store_true", help="sweep afresh")
         add_workers(kind)
     pdf.add_argument("--paper", default="", metavar="A4|Letter", help="default: the setting 'paper', or A4")
     add = figures.add_argument
-    add("--only", action="append", default=[], metavar="ID", help="only this illustration; may be repeated")
     add("--set", action="append", default=[], metavar="NAME=STOP", help="move a control; may be repeated")
     add("--strip", action="store_true", help="set the illustration's print states side by side")
     add("--states", metavar="STATES", help="a strip of these states, as in 't=0; t=0.1; t=0.2, mode=2'")
@@ -50,15 +57,20 @@ def _listed(given: list[str]) -> list[str]:
     return [name for text in given for name in text.replace(",", " ").split()]
 
 
+def _folder(out: Path | str) -> Path:
+    folder = Path(out)
+    if folder.is_file() or (
+        not folder.exists() and folder.suffix.lower() in (".svg", ".pdf", ".png", ".html")
+    ):
+        raise BookError(f"--out is the file {folder}, but this export writes several. Give a folder.")
+    return folder
+
+
 def _figures(args: argparse.Namespace, root: Path) -> Made:
     from sweepbook.publish.export.figure_files import Order, earlier_entries, formats_named, make_figures
     from sweepbook.publish.export.figures import press_for
 
-    folder = Path(args.out or root / FOLDER / "figures")
-    if folder.is_file() or (not folder.exists() and folder.suffix.lower() in (".svg", ".pdf", ".png")):
-        raise BookError(
-            f"Figures go into a folder, and --out is the file {folder}. Choose formats with --format."
-        )
+    folder = _folder(args.out or root / FOLDER / "figures")
     press, formats = press_for(args.width, args.dpi, args.grey), formats_named(_listed(args.format))
     order = Order(press, formats, _listed(args.only), ",".join(args.set), args.strip, args.states)
     earlier = earlier_entries(folder)
@@ -84,12 +96,22 @@ def _volume(args: argparse.Namespace, root: Path) -> Made:
     return {out / f"{file_stem(book)}.{args.kind}" if is_folder else out: content}, warnings
 
 
+def _html(args: argparse.Namespace, root: Path) -> Made:
+    from sweepbook.publish.standalone import standalone_files
+
+    folder = _folder(args.out or root / FOLDER / "html")
+    files, warnings = standalone_files(_read(args), _listed(args.only))
+    if not files:
+        raise BookError("This book places no illustration.")
+    return {folder / name: content for name, content in files.items()}, warnings
+
+
 def run(args: argparse.Namespace) -> int:
     """Nothing is written until every file is made."""
     from sweepbook.book import book_folder
     from sweepbook.publish.output import replace_file
 
-    files, faults = (_figures if args.kind == "figures" else _volume)(args, book_folder(args.book))
+    files, faults = {"figures": _figures, "html": _html}.get(args.kind, _volume)(args, book_folder(args.book))
     warnings = list(dict.fromkeys(map(str, faults)))
     if args.strict and warnings:
         raise BookError("\n  ".join(["A strict export allows no warning:", *warnings]))

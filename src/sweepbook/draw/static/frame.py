@@ -104,9 +104,9 @@ class Foot:
     label: str
 
 
-def foot(axis: Axis, type: Type, width: float) -> Foot:
+def foot(axis: Axis, type: Type, width: float, room: float) -> Foot:
     ticks, upright = foot_ticks(axis, type, width)
     tallest = max((type.height(text) for _, text in ticks), default=0)
     return Foot(
-        ticks, upright, PAD + (_widest(ticks, type) if upright else tallest), type.wrap(axis.label, width)
+        ticks, upright, PAD + (_widest(ticks, type) if upright else tallest), type.wrap(axis.label, room)
     )

@@ -44,14 +44,18 @@ def _points(pen: Pen, mark: Mark) -> Pieces:
     yield pen.symbols(pen.box.points(*mark.arrays), mark.style)
 
 
+def _gaps(places: Floats) -> Floats:
+    return np.diff(np.unique(places[np.isfinite(places)]))
+
+
 def _bars(pen: Pen, mark: Mark) -> Pieces:
     box, scene = pen.box, mark.scene
     group = [number for number, style in enumerate(scene.layout.marks) if style.kind == "bars"]
-    places = np.unique(box.across(np.concatenate([scene.arrays[number][0] for number in group])))
-    gaps = np.diff(places[np.isfinite(places)])
+    places = [box.across(scene.arrays[number][0]) for number in group]
+    gaps, own = _gaps(np.concatenate(places)), np.concatenate(list(map(_gaps, places)))
     one_unit = min(abs(float(np.nan_to_num(np.diff(box.across([1, 2]))[0]))), box.width)
     # The same place in two marks can differ by the rounding of the sweep.
-    spacing = min(gaps[gaps > box.width / 5000], default=one_unit)
+    spacing = min(gaps[gaps > own.min(initial=box.width / 500) / 10], default=one_unit)
     width = spacing * mark.style.size / len(group)
     tops = box.points(*mark.arrays)
     tops = tops[np.isfinite(tops).all(axis=1)]

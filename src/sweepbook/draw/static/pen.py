@@ -21,7 +21,7 @@ SYMBOLS = {
     "square": ("s", 1.0),
     "diamond": ("D", 0.92),
     "triangle": ("^", 1.15),
-    "cross": ("P", 1.2),
+    "cross": ("X", 1.2),
     "ring": ("o", 1.0),
 }
 # Among more symbols than this, one stands for all those that it nearly hides.
@@ -96,7 +96,7 @@ class Pen:
         marker, weight = SYMBOLS[style.form or "circle"]
         points = points[self.box.holds(points)]
         if len(points) > CROWD:
-            cells = np.floor(points * self.samples * 2 / style.size) @ (1, 1e6)
+            cells = np.floor(points * max(3 * self.samples, 3) / style.size) @ (1, 1e6)
             points = points[np.sort(np.unique(cells, return_index=True)[1])]
         x, y = self.placed(points).T
         ring, color = style.form == "ring", self.colors[style.color]

@@ -197,7 +197,7 @@ class _Setter:
         tallest = max(height, type.width(each.y_label), type.width(each.z_label))
         top, middle = self.y + (tallest - height) / 2, self.y + tallest / 2
         self.boxes[axes] = (cell.left, top, width, height)
-        under = foot(cell.scene.layout.x, type, width)
+        under = foot(cell.scene.layout.x, type, width, cell.room - each.left - each.right)
         set_ticks(axes.xaxis, under.ticks, type, color, under.upright)
         set_ticks(axes.yaxis, each.y_ticks, type, color)
         bottom = top + height + under.depth
