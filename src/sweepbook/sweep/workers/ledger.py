@@ -41,9 +41,9 @@ class Ledger:
             self.agenda.advance(worker, block.stop)
             self.forecast.weigh(task, block)
             self.progress.advance(task.illustration.id, block.stop - block.start)
+            self.agenda.repeat(task, task.repeats())
             if not task.left:
                 self._finish(task)
-                self.agenda.repeat(task, task.repeats())
 
     def tick(self) -> None:
         """What can wait until the workers have been given more to do."""

@@ -28,6 +28,7 @@ class Task:
         self.warning: BookError | None = None
         self._prints: dict[int, str] = {}
         self._suspects: list[int] = []
+        self._repeated: list[int] = []
 
     def resume(self, kept: Kept, fingerprint: Callable[[Illustration, int], str]) -> None:
         """Take what was kept, unless the model now answers differently in a few of its states."""
@@ -64,10 +65,14 @@ class Task:
         self.sweep = assemble(self.illustration, blocks)
 
     def repeats(self) -> list[int]:
-        """The states to run a second time."""
+        """The states to run a second time, each named once, as soon as it has had its first."""
         grid = self.illustration.grid
-        wanted = [p for p in dict.fromkeys([*self._suspects, *samples(grid)]) if p in self._prints]
-        return wanted if self.pace < CHEAP_SECONDS else wanted[: max(1, grid.size // STATES_PER_REPEAT)]
+        wanted = list(dict.fromkeys([*self._suspects, *samples(grid)]))
+        if self.pace > CHEAP_SECONDS:
+            del wanted[max(1, grid.size // STATES_PER_REPEAT) :]
+        ready = [p for p in wanted if p in self._prints and p not in self._repeated]
+        self._repeated += ready
+        return ready
 
     def compare(self, prints: dict[int, str]) -> None:
         grid = self.illustration.grid
@@ -81,3 +86,4 @@ class Task:
                     defined_at(self.illustration.function),
                 )
                 self._discard()
+                self.parts = None
