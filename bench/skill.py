@@ -2,7 +2,7 @@
 
     uv run python bench/skill.py [--repeats N] [--rows N ...]
 
-Both sides read the same CSV, fit the first three quarters and roll the law out over the last, to a tolerance of 1e-9.
+Both read one CSV, fit its first three quarters, and roll the law out over the last to a tolerance of 1e-9.
 """
 
 import argparse

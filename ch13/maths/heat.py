@@ -15,7 +15,7 @@ def decay(k: ArrayLike, t: ArrayLike, diffusivity: float = 1.0, length: float = 
 def evolve(coefficients: ArrayLike, t: float, diffusivity: float = 1.0, length: float = 1.0) -> Array:
     """The sine coefficients b_k at time t, from a_1, a_2, … at time 0, with both ends held at zero."""
     a = np.asarray(coefficients, dtype=float)
-    return a * decay(np.arange(1, a.size + 1), t, diffusivity, length)
+    return np.asarray(a * decay(np.arange(1, a.size + 1), t, diffusivity, length))
 
 
 def sine_series(coefficients: ArrayLike, x: ArrayLike, length: float = 1.0) -> Array:

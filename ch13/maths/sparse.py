@@ -5,7 +5,7 @@
 
 from collections.abc import Callable, Sequence
 from math import hypot, isfinite
-from operator import mul
+from operator import lt, mul
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +17,7 @@ Rate = Callable[[float, list[float]], Sequence[float]]
 
 
 def column_scales(theta: Array) -> Array:
-    """The RMS of each column, or 1 for a column of zeros. Fit on `theta / scales`; then Ξ = β / scales[:, None]."""
+    """Each column's RMS, or 1 if it is all zero. Fit on `theta / scales`; then Ξ = β / scales[:, None]."""
     scales = np.sqrt(np.einsum("ij,ij->j", theta, theta) / len(theta))
     return np.where(scales > 0, scales, 1.0)
 
@@ -44,7 +44,7 @@ def _descend(gram: Array, target: Array, penalty: float) -> Array:
 
 
 def _settle(gram: Array, target: Array, penalty: float, beta: Array) -> None:
-    """Move β to the best point with its present signs, since descent alone crawls along correlated columns."""
+    """Move β to the best point with its present signs: descent alone crawls along correlated columns."""
     while (on := np.flatnonzero(beta)).size:
         size = np.sqrt(gram[on, on])
         slope = target[on] - gram[on] @ beta - penalty * np.sign(beta[on])
@@ -60,13 +60,14 @@ def _settle(gram: Array, target: Array, penalty: float, beta: Array) -> None:
 
 
 def stlsq(b: Array, y: Array, threshold: float) -> Array:
-    """Sequential thresholding: solve by least squares, drop each |β| < threshold, and repeat until none drops."""
+    """Sequential thresholding: solve by least squares, drop each |β| < threshold, and repeat."""
     terms = b.shape[1]
-    # One QR factor stands in for all the samples without squaring the condition number, as a Gram matrix would.
+    # One QR factor stands in for all the samples without squaring the condition number, as a Gram matrix
+    # would.
     blocks = [
         np.linalg.qr(np.hstack([b[i : i + 4096], y[i : i + 4096]]), "r") for i in range(0, len(b), 4096)
     ]
-    r = np.linalg.qr(np.vstack(blocks), "r")
+    r = np.asarray(np.linalg.qr(np.vstack(blocks), "r"))
     size = column_scales(r[:, :terms])
     beta = np.zeros((terms, y.shape[1]))
     for state, target in enumerate(r[:, terms:].T):
@@ -120,20 +121,23 @@ def rollout(
     tolerance: float = 1e-8,
     scale: ArrayLike = 1.0,
     max_steps: int = 200_000,
+    limit: ArrayLike = 1e6,
 ) -> Array:
-    """Integrate from `start` at times[0]: a row for each of the rising times, NaN once the motion has diverged.
+    """Integrate from `start` at times[0]: a row for each of the rising times.
 
-    `scale` is each state's usual size. A state that passes a million times that has diverged.
+    Each step's error is held to `tolerance` × (`scale` + |state|). Once the motion blows up, or a state
+    passes `limit`, the rows are NaN.
     """
     at = np.asarray(times, dtype=float)
     y: list[float] = np.asarray(start, dtype=float).tolist()
     sizes: list[float] = np.broadcast_to(scale, len(y)).tolist()
+    limits: list[float] = np.broadcast_to(limit, len(y)).tolist()
     origin, span = float(at[0]), float(at[-1] - at[0])
     path = np.full((len(at), len(y)), np.nan)
     path[0] = y
     steps: list[tuple[float, float, list[float], list[list[float]]]] = []
     t, h, first = 0.0, span / 1000, None
-    while t < span and h > 1e-14 * span and all(abs(v) < 1e6 * s for v, s in zip(y, sizes, strict=True)):
+    while t < span and h > 1e-14 * span and all(map(lt, map(abs, y), limits)):
         if len(steps) == max_steps:
             raise TooManySteps
         h = min(h, span - t)

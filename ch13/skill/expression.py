@@ -13,7 +13,7 @@ from ch13.skill import BadInput
 
 T = TypeVar("T")
 EPS = float(np.finfo(float).eps)
-MAX_NODES = 200_000
+MAX_NODES = 50_000
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -75,7 +75,9 @@ def figure(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.3g}%" if share < 9.99 else f"{100 * share:,.0f}%"
+    if 0 < share < 1e-6:
+        return "<0.0001%"
+    return f"{100 * share:,.0f}%" if 9.99 < share < 1e6 else f"{100 * share:.3g}%"
 
 
 def as_text(report: Report) -> str:

@@ -72,7 +72,7 @@ def noise(nodes: Array, values: Array, axis: int = 0) -> Array:
 
 
 def rounding(values: Array) -> Array:
-    """Half a unit in the last place to which the values were written, in decimals or in significant digits."""
+    """Half a unit in the last place written, whether counted in decimals or significant digits."""
     size = np.abs(values)
     bound = size * np.finfo(float).eps
     if np.ptp(values) == 0:

@@ -16,6 +16,7 @@ from ch13.skill.problem import read_text
 
 MAX_MEGABYTES = 300
 _SEPARATORS = ("\t", ";", ",", "|", " ")
+_SPREADSHEET_ERROR = re.compile(r'#(N/A|[A-Z¡¿/0]+[!?]|([A-Z/]+|#+)"?[,;\t|] ?"?[-+#.\d])')
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
 
 
@@ -33,11 +34,7 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
     lines = read_text(path, MAX_MEGABYTES).split("\n")
     try:
         top, separator, header, columns = _find_header(lines, wanted, path.name)
-        numbers = [
-            n
-            for n, line in enumerate(lines[top + 1 :], top + 2)
-            if line.lstrip(' \t,;|"\xa0')[:1] not in ("", "#", "%")
-        ]
+        numbers = [n for n, line in enumerate(lines[top + 1 :], top + 2) if _is_row(line)]
         units = [_name_and_units(header[c])[1] for c in columns]
         first = _cells(lines[numbers[0] - 1], separator) if numbers else []
         if len(first) == len(header) and _are_units([first[c] for c in columns]):
@@ -53,6 +50,12 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
     return Table(path.name, values, np.array(numbers), units)
 
 
+def _is_row(line: str) -> bool:
+    """Not blank, and no comment. A spreadsheet's #N/A or #DIV/0! only looks like one."""
+    start = line.lstrip(' \t,;|"\xa0')
+    return start[:1] not in "#%" or bool(_SPREADSHEET_ERROR.match(start))
+
+
 def _cells(line: str, separator: str) -> list[str]:
     row = line.replace("\t", " ").strip() if separator == " " else line
     return [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])]
@@ -64,7 +67,7 @@ def _name_and_units(cell: str) -> tuple[str, str]:
 
 
 def _are_units(cells: list[str]) -> bool:
-    missing = ("", "nan", "na", "n/a", "inf", "null", "none", "-")
+    missing = ("", "nan", "na", "n/a", "inf", "null", "none")
     return not any(re.match(r"[-+−]?[.,]?\d(?!/)", c) for c in cells) and any(
         c.lower() not in missing for c in cells
     )
@@ -109,7 +112,7 @@ def _plain(rows: list[str], separator: str, width: int, columns: list[int]) -> A
     """The usual table, all finite numbers, at the speed of C."""
     with suppress(ValueError):
         values = np.loadtxt(rows, delimiter=separator.strip(" ") or None, ndmin=2)
-        if values.shape[1] == width and np.isfinite(values[:, columns]).all():
+        if values.shape == (len(rows), width) and np.isfinite(values[:, columns]).all():
             return values[:, columns]
     return None
 
@@ -122,8 +125,8 @@ def _cell_by_cell(
         found = _cells(row.partition(" #")[0], separator)
         if any(found[len(header) :]):
             raise BadInput(
-                f"{name}, line {line}: {len(found)} cells under {len(header)} column names. Give every column "
-                "a name, and use semicolons between cells if the numbers have decimal commas."
+                f"{name}, line {line}: {len(found)} cells under {len(header)} column names. Give every "
+                "column a name, and use semicolons between cells if the numbers have decimal commas."
             )
         cells += [found[c].replace("−", "-") if c < len(found) else "" for c in columns]
     mark = _decimal_mark(cells, separator)
@@ -193,7 +196,9 @@ def _spacing(axis: Array, name: str, file: str) -> list[str]:
         return []
     usual = float(np.median(steps))
     regular = np.mean(np.abs(steps - usual) < 0.02 * usual) > 0.6
-    gaps = np.flatnonzero(steps > (1.5 if regular else 5) * usual)
+    padded = np.pad(steps, 1, "reflect")
+    sudden = (steps > 5 * usual) & (steps > 3 * np.minimum(padded[:-2], padded[2:]))
+    gaps = np.flatnonzero(steps > 1.5 * usual if regular else sudden)
     if not gaps.size:
         return [f"{file} is unevenly spaced in {name}; the true steps were used."]
     spans = ", ".join(f"{axis[i]:.8g} to {axis[i + 1]:.8g}" for i in gaps[:8]) + ", …" * (gaps.size > 8)
@@ -207,7 +212,7 @@ def place(names: Sequence[str], values: Array | Sequence[float]) -> str:
 def read_matrix(path: Path) -> Table:
     """A table with one coordinate down its first column and another along its header, as rows of three."""
     lines = read_text(path, MAX_MEGABYTES).split("\n")
-    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(' \t,;|"')[:1] not in ("", "#")]
+    numbered = [(n, line) for n, line in enumerate(lines, 1) if _is_row(line)]
     last = numbered[-1][1].strip() if numbered else ""
     separator = next((s for s in _SEPARATORS if s in last), ",")
     width = len(_cells(last, separator))

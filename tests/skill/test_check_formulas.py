@@ -277,3 +277,14 @@ def test_every_missing_fact_is_asked_for_at_once(run):
         *("parameters.kappa", "parameters.q", "model.boundary", "model.initial"),
         *("observations.x", "observations.t", "candidate.expression", "reference.evidence"),
     }
+
+
+def test_a_formula_cannot_meet_a_condition_by_jumping_at_the_edge(check):
+    assert failing(check(candidate="where(t > 0, 0, sin(pi*x))", **HEAT)) == {"initial"}
+
+
+def test_round_off_in_the_analytic_solution_is_not_held_against_the_candidate(check):
+    assert (
+        check("u'' = 3*u", "exp(-sqrt(3)*t)", t=(0, 40), initial=["u(0) = 1", "u'(0) = -sqrt(3)"])["verdict"]
+        == "pass"
+    )

@@ -110,3 +110,16 @@ def test_a_hole_in_the_grid_is_named(check, save, tmp_path):
         "".join(line for line in path.read_text().splitlines(True) if not line.startswith("0.5,0.25,"))
     )
     assert "x = 0.5, t = 0.25" in check("u_t = u_xx", path.name, status=1, **HEAT)["error"]
+
+
+def test_exact_short_decimals_pass_and_rounded_ones_do_not_fail(check, save):
+    x, ends = np.linspace(0, 1, 11), {"x": (0, 1), "boundary": ["u(0) = 0", "u(1) = 0"]}
+    assert check("-u_xx = 1", save(x=x, u=x * (1 - x) / 2, fmt="%.3f"), **ends)["verdict"] == "pass"
+    assert check("-u_xx = 1", save(x=x, u=x * (1 - x) / 2, fmt="%.2f"), **ends)["verdict"] == "cannot tell"
+
+
+def test_a_wave_sampled_about_once_a_period_is_not_a_failure(check, save):
+    x, t = np.linspace(0, 1, 46)[:, None], np.linspace(0, 1, 11)
+    file = save(x=x, t=t, u=np.sin(2 * np.pi * (x - 10.3 * t)))
+    problem = {"x": (0, 1), "t": (0, 1), "initial": "sin(2*pi*x)", "boundary": "periodic"}
+    assert check("u_t = -10.3*u_x", file, **problem)["verdict"] == "cannot tell"

@@ -153,3 +153,32 @@ def test_missing_facts(run):
         "objective.penalty",
         "validation.holdout",
     }
+
+
+def test_a_chaotic_law_is_refined_in_pieces(discover, save):
+    t = np.arange(0, 10, 0.01)
+    x, y, z = simulate(lorenz, [-8, 8, 27], t)
+    library = {"terms": {"x": ["x", "y"], "y": ["x", "y", "x*z"], "z": ["z", "x*y"]}, "scaling": "none"}
+    objective = {"method": "stlsq", "threshold": 0.1, "refine": True}
+    answer = discover(save(t=t, x=x, y=y, z=z), "xyz", library=library, objective=objective)
+    assert answer["coefficients"]["y"] == pytest.approx({"x": 28, "y": -1, "x*z": -1}, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("curve", "terms", "verdict"),
+    [
+        (np.exp, ["x"], "supported"),
+        (lambda t: np.exp(-t), ["x"], "supported"),
+        (lambda t: 1 / (1 + 9 * np.exp(-t)), ["x", "x^2"], "cannot tell"),
+    ],
+    ids=["growth", "decay", "settled"],
+)
+def test_a_true_law_is_not_rejected_where_the_state_is_huge_tiny_or_settled(
+    discover, save, curve, terms, verdict
+):
+    t = np.linspace(0, 40, 3000)
+    library = {"terms": terms, "scaling": "none"}
+    assert (
+        discover(save(t=t, x=curve(t)), "x", library=library, validation={"holdout": 0.5})["verdict"]
+        == verdict
+    )

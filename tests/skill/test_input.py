@@ -152,6 +152,7 @@ def test_tables_load_as_people_save_them(tmp_path, text):
         ("time,heat\n0,1\n", "no column named t or T"),
         ("t,T,T\n0,1,2\n", "one column of its own"),
         ("t,T\n", "no rows"),
+        ("t,T\n0,1\n#N/A,2\n#DIV/0!,3\n", "line 3, t is “#N/A”; line 4"),
     ],
 )
 def test_a_doubtful_table_is_refused_by_line(tmp_path, text, message):

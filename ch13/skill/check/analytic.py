@@ -1,7 +1,7 @@
 """Recognise a problem that has an analytic solution, and evaluate that solution."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Solution:
 
 
 def linear_form(equation: Equation) -> tuple[dict[Unknown, float], Node] | None:
-    """Constant weights w and a right side f such that the equation reads Σ w·unknown = f, if there are any."""
+    """Constant weights w and a right side f, if the equation can be read as Σ w·unknown = f."""
     slopes = {u: ex.partial(equation.node, name) for name, u in equation.unknowns.items()}
     switched = any(
         n.op == "where" and ex.names(n.args[0]) & set(equation.unknowns) for n in ex.walk(equation.node)
@@ -90,10 +90,15 @@ def _ordinary(
         Condition([(w, u.orders[0], u.at[0] or 0.0) for u, w in ws.items()], float(ex.evaluate(right)))
         for ws, right in conditions
     ]
-    return Solution(
-        "a linear equation with constant coefficients, by the matrix exponential",
-        lambda grid, fine: linear_ode.solve(c, f, axis.low, axis.high, rows, 1.37 if fine else 1)(grid[0]),
-    )
+    # Jogging the data in their last digits shows how far a growing mode magnifies round-off.
+    jogged = [replace(row, value=row.value * (1 + 1e-14 * i)) for i, row in enumerate(rows, 1)]
+
+    def values(grid: Grid, fine: bool) -> Array:
+        return linear_ode.solve(c, f, axis.low, axis.high, rows if fine else jogged, 1.37 if fine else 1)(
+            grid[0]
+        )
+
+    return Solution("a linear equation with constant coefficients, by the matrix exponential", values)
 
 
 def _heat(

@@ -5,23 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ch13.maths.residuals import mean_square
 from ch13.skill import BadInput
-from ch13.skill.check import blind_spots, comparison
+from ch13.skill.check import blind_spots, comparison, presentation
 from ch13.skill.check.candidate import Candidate, Formula
 from ch13.skill.check.files import read_samples
-from ch13.skill.check.judge import Finding, Verdict, judge_formula, judge_samples, point
+from ch13.skill.check.judge import Finding, judge_formula, judge_samples
 from ch13.skill.check.questions import LAYOUT, gather
 from ch13.skill.check.reading import read_statement
-from ch13.skill.check.residual import Residual, residual
+from ch13.skill.check.residual import residual
 from ch13.skill.check.samples import Samples
 from ch13.skill.check.statement import Grid, Statement
 from ch13.skill.problem import Problem
-from ch13.skill.report import Plot, Report, Series, Sheet, percent
-from ch13.skill.table import place
+from ch13.skill.report import Report, percent
 
 MAX_OBSERVATIONS = 1_000_000
-_PARTS = {"pde": "the relation", "boundary": "the boundary conditions", "initial": "the initial conditions"}
 
 
 def answer(path: Path) -> Report:
@@ -32,7 +29,7 @@ def answer(path: Path) -> Report:
     if np.prod([len(points) for points in observed]) > MAX_OBSERVATIONS:
         raise BadInput(f"[observations] makes more than {MAX_OBSERVATIONS:,} points. Give fewer.")
     tolerance = problem.number(
-        "tolerance.relative", 1e-14, 0.5, default=1e-6 if statement.candidate else 0.01
+        "tolerance.relative", 1e-14, 0.5, default=1e-5 if statement.candidate else 0.01
     )
     candidate: Candidate
     if statement.candidate:
@@ -45,13 +42,14 @@ def answer(path: Path) -> Report:
     later = len(report.sheets)
     gap = comparison.compare_analytic(statement, candidate, observed, report)
     misfit = comparison.compare_reference(problem, statement, candidate, observed, report)
-    findings = _reconcile(findings, gap, tolerance) if isinstance(candidate, Samples) else findings
+    if gap:
+        findings[0] = _reconcile(findings[0], findings[1:], gap, tolerance, isinstance(candidate, Samples))
     residuals = [residual(statement, f.equation, candidate, observed) for f in findings]
     if isinstance(candidate, Formula):
         residuals = [replace(r, value=np.where(np.abs(r.value) <= r.error, 0, r.value)) for r in residuals]
-    report.sheets[later:later] = _sheets(statement, findings, residuals, report)
-    report.plots[:0] = _plots(statement, candidate, gap)
-    _conclude(findings, tolerance, report)
+    report.sheets[later:later] = presentation.sheets(statement, findings, residuals, report)
+    report.plots[:0] = presentation.plots(statement, candidate, gap)
+    presentation.conclude(findings, tolerance, report)
     report.summary += misfit
     return report
 
@@ -64,8 +62,8 @@ def _judge_formula(
     )
     count = np.prod([len(points) for points in candidate.grid])
     report.assumptions.append(
-        f"Derivatives are exact. The verdict takes the worst of {count:,} irregular points across the domain, after "
-        "allowing for round-off. That is a numerical test, not a proof."
+        f"Derivatives are exact. The verdict takes the worst of {count:,} irregular points across the "
+        "domain, after allowing for round-off. That is a numerical test, not a proof."
     )
     return [blind_spots.find_breaks(statement, candidate, first), *rest]
 
@@ -77,7 +75,10 @@ def _judge_samples(
     findings = [judge_samples(statement, e, candidate, tolerance, observed) for e in equations]
     for i, (axis, nodes) in enumerate(zip(statement.axes, candidate.nodes, strict=True)):
         if np.isnan(candidate.covers(i, np.array([axis.low, axis.high]))).any():
-            reach = f"The table covers only {axis.name} = {nodes[0]:g} to {nodes[-1]:g}, of {axis.low:g} to {axis.high:g}."
+            reach = (
+                f"The table covers only {axis.name} = {nodes[0]:g} to {nodes[-1]:g}, of {axis.low:g} to "
+                f"{axis.high:g}."
+            )
             report.warnings.append(reach)
             if findings[0].verdict == "pass":
                 findings[0] = replace(
@@ -85,161 +86,28 @@ def _judge_samples(
                 )
     report.data["noise"] = noise = float(np.median(candidate.noise))
     report.assumptions.append(
-        f"The curve is smooth between its {candidate.values.size:,} samples, and any noise (at most about {noise:.2g}) "
-        "is independent from one to the next. Derivatives come from local polynomials; their own error allows for "
-        "spacing, rounding and four standard deviations of noise. The verdict takes the RMS over "
-        f"{np.prod([len(points) for points in candidate.grid]):,} inner samples, and over patches of them."
+        f"The curve is smooth between its {candidate.values.size:,} samples, and any noise (at most about "
+        f"{noise:.2g}) is independent from one to the next. Derivatives come from local polynomials; their "
+        "own error allows for spacing, rounding and four standard deviations of noise. The verdict takes "
+        f"the RMS over {np.prod([len(points) for points in candidate.grid]):,} inner samples, and over "
+        "patches of them."
     )
     return blind_spots.doubt_samples(statement, candidate, findings)
 
 
-def _reconcile(findings: list[Finding], gap: comparison.Gap | None, tolerance: float) -> list[Finding]:
-    """A table's residuals are estimates, so they do not get the last word against an analytic solution."""
-    if gap and gap.share - gap.error > 3 * tolerance and all(f.verdict == "pass" for f in findings):
-        remark = f"The residuals are small, but they add up: the table is {percent(gap.share)} from the analytic solution."
-        return [replace(findings[0], verdict="cannot tell", remark=remark), *findings[1:]]
-    if gap and gap.share <= min(gap.error + 1e-10, 0.1 * tolerance) and findings[0].verdict == "fail":
+def _reconcile(
+    first: Finding, rest: list[Finding], gap: comparison.Gap, tolerance: float, table: bool
+) -> Finding:
+    """Residuals do not get the last word against an analytic solution."""
+    distance = f"{percent(gap.share)} of its range from the analytic solution"
+    far = gap.share - gap.error > max(3 * tolerance, 1e-3)
+    if far and all(f.verdict == "pass" for f in (first, *rest)):
+        return replace(first, verdict="cannot tell", remark=f"The residuals are small, yet it is {distance}.")
+    if far and first.verdict == "cannot tell":
+        return replace(first, remark=f"{first.remark} The values, though, are {distance}.")
+    if table and first.verdict == "fail" and gap.share <= min(gap.error + 1e-10, 0.1 * tolerance):
         remark = "The finite differences miss it, yet the samples lie on the analytic solution."
-        return [replace(findings[0], verdict="cannot tell", remark=remark), *findings[1:]]
-    return findings
-
-
-def _worst(findings: list[Finding]) -> Verdict:
-    verdicts = {f.verdict for f in findings}
-    return "fail" if "fail" in verdicts else "cannot tell" if "cannot tell" in verdicts else "pass"
-
-
-def _sheets(
-    statement: Statement, findings: list[Finding], residuals: list[Residual], report: Report
-) -> list[Sheet]:
-    squares: dict[str, float | None] = dict.fromkeys(_PARTS)
-    parts = {}
-    rows: list[list[str | float]] = [
-        ["Part", "Mean square", "In the square of", "Points", "Largest", "Largest at"]
-    ]
-    for part in _PARTS:
-        if not (
-            ours := [(f, r) for f, r in zip(findings, residuals, strict=True) if f.equation.part == part]
-        ):
-            continue
-        pooled = np.concatenate([r.value[np.isfinite(r.value)] for _, r in ours])
-        squares[part] = square = mean_square(pooled) if pooled.size else np.nan
-        if absent := sum(r.value.size for _, r in ours) - pooled.size:
-            report.warnings.append(
-                f"The mean square for {_PARTS[part]} leaves out {absent} point(s) with no value."
-            )
-        sizes, r = max(
-            ((np.nan_to_num(np.abs(r.value), nan=-1), r) for _, r in ours), key=lambda pair: pair[0].max()
-        )
-        worst, peak = point(r.grid, sizes.argmax()), abs(r.value.flat[sizes.argmax()])
-        units = "; ".join(dict.fromkeys(f.equation.units for f, _ in ours))
-        rows.append(
-            [
-                part.replace("pde", "relation"),
-                square,
-                units,
-                str(pooled.size),
-                peak,
-                place(statement.names, worst),
-            ]
-        )
-        parts[part] = {
-            "verdict": _worst([f for f, _ in ours]),
-            "units": units,
-            "points": pooled.size,
-            "max": peak,
-            "worst": dict(zip(statement.names, worst, strict=True)),
-        }
-    normalisation = (
-        "Each is the plain mean of (left side − right side)² at the observations, unweighted, with a part's "
-        "conditions pooled in one mean. For a formula, round-off counts as zero."
-    )
-    judged: list[list[str | float]] = [["Equation", "Verdict", "Residual", "Own error", "As shares of"]]
-    for f in findings:
-        shares = (percent(s) if np.isfinite(s) else "not known" for s in (f.relative, f.uncertainty))
-        judged.append(
-            [f.equation.text[:70], f.verdict, *shares, f"{f.scale:.3g} {f.equation.units}".removesuffix(" 1")]
-        )
-    report.data |= {"residuals": squares, "normalisation": normalisation, "parts": parts}
-    report.data["equations"] = [
-        {"equation": f.equation.text, "part": f.equation.part}
-        | {k: v for k, v in vars(f).items() if k != "equation"}
-        for f in findings
-    ]
-    scales = "The relation is measured against its largest derivative term, and a condition against how much its terms vary."
-    return [
-        Sheet("Residuals at the observations", rows, normalisation),
-        Sheet("Verdicts across the domain", judged, scales),
-    ]
-
-
-def _conclude(findings: list[Finding], tolerance: float, report: Report) -> None:
-    groups: dict[str, list[str]] = {}
-    for part, words in _PARTS.items():
-        if ours := [f for f in findings if f.equation.part == part]:
-            groups.setdefault(_worst(ours), []).append(words)
-    within = f"to within {percent(tolerance)}" if tolerance >= 1e-4 else f"to a relative {tolerance:g}"
-    wording = {
-        "fail": "The candidate does not satisfy {}.",
-        "cannot tell": "The evidence does not settle {}.",
-        "pass": f"The candidate satisfies {{}} {within}.",
-    }
-    sentences = {
-        v: w.format(" and ".join(groups[v]).replace(" and ", ", ", len(groups[v]) - 2))
-        for v, w in wording.items()
-        if v in groups
-    }
-    report.verdict, report.summary = _worst(findings), " ".join(sentences.values())
-    report.data["tolerance"] = tolerance
-    report.assumptions.append(
-        "The relation, parameters and conditions are those on the assumption sheet. Numbers without units are in the declared units."
-    )
-    report.supports[:0] = [s for v, s in sentences.items() if v != "cannot tell"] or [
-        "No conclusion, for or against."
-    ]
-    report.warnings[:0] = [f"{f.equation.text[:70]}: {f.remark}" for f in findings if f.remark]
-    if "cannot tell" in groups:
-        report.needs_evidence.insert(
-            0, "A finer or cleaner table, or a better-behaved formula, could settle what is open."
-        )
-    relation = findings[0].equation
-    if len(findings) - 1 < sum(relation.order(i) for i in range(len(relation.at))):
-        report.summary += " Too few conditions were given to single out one solution."
-        report.needs_evidence.insert(
-            0, "The missing initial or boundary conditions: other curves satisfy the same relation."
-        )
-    report.needs_evidence.append(
-        "Whether the relation and its parameters are right for the real system: residuals test only the mathematics."
-    )
-
-
-def _plots(statement: Statement, candidate: Candidate, gap: comparison.Gap | None) -> list[Plot]:
-    grid = gap.grid if gap else comparison.thinned(candidate.survey(), 200)
-    x = grid[0]
-    u = candidate.sample((0,) * len(grid), grid).value.reshape(len(x), -1)
-    r = residual(statement, statement.relation, candidate, grid)
-    curves, misses = [], []
-    for j in np.unique(np.array([0, (u.shape[1] - 1) // 3, u.shape[1] - 1])):
-        when = f"t = {grid[1][j]:.3g}" if len(grid) > 1 else ""
-        curves.append(Series(when or "candidate", x, u[:, j]))
-        curves += [Series(f"analytic {when}", x, gap.exact.reshape(u.shape)[:, j], "dashed")] if gap else []
-    for label, values in (("residual", r.value), ("its own error", r.error)):
-        misses.append(
-            Series(label, x, np.abs(values).reshape(u.shape).max(axis=1), "dashed" if misses else "line")
-        )
-    title = "The size of the relation's residual" + ", at its worst over time." * (len(grid) > 1)
-    return [
-        Plot(
-            "The candidate" + " and the analytic solution" * bool(gap) + ".",
-            statement.label(0),
-            statement.label(),
-            curves,
-        ),
-        Plot(
-            title.rstrip(".") + ".",
-            statement.label(0),
-            f"|residual| ({statement.relation.units})",
-            misses,
-            log=True,
-        ),
-    ]
+        return replace(first, verdict="cannot tell", remark=remark)
+    if table and first.verdict == "fail" and gap.share < tolerance:
+        return replace(first, remark=f"{first.remark} It is only {distance}, as a solver's output may be.")
+    return first

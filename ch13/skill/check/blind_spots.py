@@ -26,7 +26,10 @@ def find_breaks(statement: Statement, candidate: Formula, finding: Finding) -> F
             flux.of.node, {n: candidate.derivative(u.orders) for n, u in flux.of.unknowns.items()}
         )
         if where := _break(statement, candidate, node, flux.axis):
-            remark = f"{flux.of.text or 'The flux'} jumps or blows up at {where}, so the relation does not hold there."
+            remark = (
+                f"{flux.of.text or 'The flux'} jumps or blows up at {where}, so the relation does not hold "
+                "there."
+            )
             # Waves and shocks carry jumps as weak solutions; ordinary equations and diffusion do not.
             orders = [statement.relation.order(i) for i in range(len(statement.axes))]
             if len(orders) == 1 or (orders == [2, 1] and linear_form(statement.relation)):

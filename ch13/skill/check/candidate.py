@@ -74,13 +74,14 @@ class Formula:
         return self._evaluate(self.derivative((0,) * len(self.axes)), columns)[0]
 
     def _evaluate(self, node: Node, at: dict[str, Array]) -> tuple[Array, Array]:
-        """On an edge, where a formula such as x/sqrt(t) is undefined, take its limit from inside."""
+        """On an edge, a formula that is undefined there, or jumps there, takes its limit from inside."""
         value, error = ex.evaluate_with_round_off(node, at)
-        if np.isfinite(value).all():
+        if np.isfinite(value).all() and not any(part.op == "where" for part in ex.walk(node)):
             return value, error
-        inside = {
-            a.name: np.clip(at[a.name], a.low + 1e-14 * a.length, a.high - 1e-14 * a.length)
-            for a in self.axes
-        }
+        inside = {}
+        for a in self.axes:
+            low, high = (max(1e-14 * a.length, abs(np.spacing(end))) for end in (a.low, a.high))
+            inside[a.name] = np.clip(at[a.name], a.low + low, a.high - high)
         limit, limit_error = ex.evaluate_with_round_off(node, inside)
-        return np.where(np.isfinite(value), value, limit), np.where(np.isfinite(value), error, limit_error)
+        keep = np.isfinite(value) & ~(np.abs(value - limit) > 1e-6 * np.abs(value))
+        return np.where(keep, value, limit), np.where(keep, error, limit_error)

@@ -20,7 +20,7 @@ from ch13.skill.table import place
 
 @dataclass(frozen=True)
 class Gap:
-    """The candidate's RMS distance from the analytic solution, and its error, as shares of the solution's range."""
+    """The candidate's RMS distance from the analytic solution, and its error, as shares of their range."""
 
     share: float
     error: float
@@ -57,7 +57,7 @@ def compare_analytic(
     )
     report.data["analytic"] = {"name": solution.name, **misfit, "own_error": error}
     ours = candidate.sample(plain, grid)
-    size = max(float(np.ptp(exact)), 1e-9 * rms(exact)) or np.inf
+    size = max(float(np.ptp(exact)), float(np.ptp(np.nan_to_num(ours.value))), 1e-9 * rms(exact)) or np.inf
     return Gap(rms(ours.value - exact) / size, (3 * error + rms(ours.error)) / size, grid, exact)
 
 
@@ -103,7 +103,8 @@ def compare_reference(
         report.data["reference"] = None
         named = "" if evidence.lower() == "none" else f" The evidence named ({evidence}) came with no file."
         report.needs_evidence.append(
-            f"No reference data were compared, so nothing shows that the model describes the real system.{named}"
+            "No reference data were compared, so nothing shows that the model describes the real "
+            f"system.{named}"
         )
         return ""
     ours = candidate.at(points)
@@ -112,15 +113,16 @@ def compare_reference(
         report.warnings.append(
             f"The candidate has no value at {(~known).sum()} of the {known.size} reference points."
         )
-    sentence = f"It misses the reference by {figure(rms(gap[known])) if known.any() else 'an unknown amount'} {statement.unit.text} RMS".replace(
-        " 1 RMS", " RMS"
+    size = figure(rms(gap[known])) if known.any() else "an unknown amount"
+    sentence = (
+        f"It misses the reference by {size}{f' {statement.unit.text}' * (statement.unit.text != '1')} RMS"
     )
     extra: dict[str, object] = {}
     if np.all(np.asarray(spread) > 0) and known.any():
         ratio, n = rms((gap / spread)[known]), known.sum()
         # Wilson and Hilferty's approximation to the 99.9% point of χ²/n.
         within = bool(ratio**2 <= (1 - 2 / (9 * n) + 3.09 * np.sqrt(2 / (9 * n))) ** 3)
-        sentence += f", {ratio:.3g} times the stated uncertainty: {'no more' if within else 'more'} than noise explains"
+        sentence += f", {ratio:.3g} times the stated uncertainty: {'no ' * within}more than noise explains"
         extra = {"in_uncertainties": ratio, "consistent": within}
         (report.supports if within else report.warnings).append(
             f"The candidate {'agrees' if within else 'disagrees'} with the reference, given its uncertainty."

@@ -90,8 +90,8 @@ class Measure:
                 a.bare or a.dimensions is None or rigour == "formula" or same(a.dimensions, PLAIN.dimensions)
             ):
                 raise BadInput(
-                    f"the dimensions disagree: in {node.text}, {a.node.text} must be a pure number, but it is "
-                    f"in {self.system.label(a.dimensions)}."
+                    f"the dimensions disagree: in {node.text}, {a.node.text} must be a pure number, but it "
+                    f"is in {self.system.label(a.dimensions)}."
                 )
         pure = replace(node, args=tuple(ex.mul(ex.number(a.scale), a.node) for a in args))
         return replace(joined, node=pure, has_units=False)
@@ -127,8 +127,8 @@ class Measure:
             return
         if not (self.all_si or self.system.declares(lead.dimensions)):
             raise BadInput(
-                f"the units of {term.node.text} beside {lead.node.text} do not follow from the declared ones. "
-                "Make it a parameter with units."
+                f"the units of {term.node.text} beside {lead.node.text} do not follow from the declared "
+                "ones. Make it a parameter with units."
             )
         if rigour == "relation":
             self.notes.append(
@@ -147,7 +147,9 @@ class Measure:
             return
         label = self.system.label
         raise BadInput(
-            f"the dimensions disagree: {lead.node.text} is in {label(lead.dimensions)}, but {term.node.text} is "
-            f"in {label(term.dimensions)}. The second lacks a factor in {label(lead.dimensions - term.dimensions)}. "
-            'Correct the formula or the units of a parameter; or, for a scaled problem, declare every unit as "1".'
+            f"the dimensions disagree: {lead.node.text} is in {label(lead.dimensions)}, but "
+            f"{term.node.text} is in {label(term.dimensions)}. The second lacks a factor in "
+            f"{label(lead.dimensions - term.dimensions)}. "
+            "Correct the formula or the units of a parameter; or, for a scaled problem, declare every unit "
+            'as "1".'
         )

@@ -61,8 +61,9 @@ def read_samples(problem: Problem, statement: Statement, report: Report) -> Samp
         raise BadInput(f"{table.name} needs at least two values of {statement.names[int(np.argmin(shape))]}.")
     if len(rows) != np.prod(shape):
         raise BadInput(
-            f"{table.name} has gaps: its {len(rows):,} rows do not fill a grid of {shape[0]:,} × {shape[1]:,}. "
-            f"The first missing is {place(statement.names, _first_gap(rows, nodes))}. Give every position at every time."
+            f"{table.name} has gaps: its {len(rows):,} rows do not fill a grid of {shape[0]:,} × "
+            f"{shape[1]:,}. The first missing is {place(statement.names, _first_gap(rows, nodes))}. Give "
+            "every position at every time."
         )
     stated = (
         spread(problem, "candidate.uncertainty", statement) if problem.has("candidate.uncertainty") else None

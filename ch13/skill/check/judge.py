@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ch13.maths import Array
 from ch13.maths.residuals import rms
 from ch13.skill.check.candidate import Formula
-from ch13.skill.check.residual import Residual, condition_size, natural_size, residual
+from ch13.skill.check.residual import Residual, condition_size, largest, natural_size, residual
 from ch13.skill.check.samples import Samples
 from ch13.skill.check.statement import Equation, Grid, Statement
 from ch13.skill.report import percent
@@ -86,7 +86,7 @@ def _nearby(sizes: Array) -> Array:
 def judge_samples(
     statement: Statement, equation: Equation, candidate: Samples, tolerance: float, observed: Grid
 ) -> Finding:
-    """Fail if the residual less its error exceeds the tolerance; pass if the residual plus its error does not."""
+    """Fail if residual − error exceeds the tolerance; pass if residual + error does not."""
     r = residual(statement, equation, candidate, candidate.grid)
     if not np.isfinite(r.value).all():
         short = any(
@@ -111,10 +111,11 @@ def judge_samples(
         return (size / scale, error / scale, scale) if scale else (0.0, np.inf if error else 0.0, 0.0)
 
     whole, doubt = measure(everywhere), ""
-    for block in sorted((b for b in _blocks(r.value.shape) if (b & r.trusted).any()), key=lambda b: -b.sum()):
-        mask = block & r.trusted
+    patches = sorted((b & r.trusted for b in _patches(r.value.shape)), key=lambda b: -largest(r.value[b]))
+    for mask in (m for m in (r.trusted, *patches) if m.any()):
         size, error, scale = numbers = measure(mask)
-        # An estimate of error is itself less sure when it is large, so it is then given up to three times the room.
+        # An estimate of error is itself less sure when it is large, so it is then given up to three times the
+        # room.
         excess = size - error * min(3, 1 + 5 * error)
         if not (excess > max(10 * tolerance, 0.1) or excess * scale > tolerance * max(scale, whole[2])):
             continue
@@ -131,6 +132,9 @@ def judge_samples(
         doubt = f"It is not met near {where}, where its terms are under a thousandth of their usual size."
     if doubt:
         return Finding(equation, "cannot tell", *whole, doubt)
+    if whole[0] < 1e-10 and whole[1] > tolerance and r.trusted.all():
+        # Rounding and noise do not cancel to ten digits by chance: these are exact short decimals.
+        return Finding(equation, "pass", whole[0], 0.0, whole[2])
     if whole[0] + whole[1] * (not r.as_given) <= tolerance:
         return Finding(equation, "pass", *whole, _caveats(r, *whole, tolerance) if fixed is None else "")
     inside = everywhere
@@ -152,7 +156,7 @@ def judge_samples(
 
 
 def _relation_size(statement: Statement, candidate: Samples, r: Residual, mask: Mask) -> float:
-    """The RMS of the largest derivative term. Where all vanish, as for u_xx = 0, the least that one might be."""
+    """The RMS of the largest derivative term. Where all vanish, as in u_xx = 0, their natural size."""
     size = max(rms(term[mask]) for term in r.terms.values())
     if size > rms(r.error[mask]):
         return size
@@ -164,10 +168,10 @@ def _relation_size(statement: Statement, candidate: Samples, r: Residual, mask: 
     return max(size, min((n for n in natural if 0 < n < np.inf), default=0.0))
 
 
-def _blocks(shape: tuple[int, ...]) -> list[Mask]:
-    """The whole grid, then patches of it, so that a local fault is not averaged away."""
+def _patches(shape: tuple[int, ...]) -> list[Mask]:
+    """Patches of the grid, so that a local fault is not averaged away."""
     most = 8 if min(shape) > 1 and len(shape) > 1 else 32
-    blocks = [np.ones(shape, bool)]
+    blocks = []
     for patch in itertools.product(*(np.array_split(np.arange(n), min(most, max(1, n // 5))) for n in shape)):
         blocks.append(np.zeros(shape, bool))
         blocks[-1][np.ix_(*patch)] = True

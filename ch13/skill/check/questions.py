@@ -167,7 +167,7 @@ def highest_orders(draft: Draft, relation: Node) -> tuple[int, ...]:
 
 
 def _require_conditions(problem: Problem, draft: Draft) -> None:
-    """A relation of order n along an axis needs n conditions there, unless the user says that there are none."""
+    """A relation of order n along an axis needs n conditions there, or the answer “none”."""
     related = problem.has("model.relation")
     orders = highest_orders(draft, draft.equations[0][1]) if related else (1,) * len(draft.variables)
     if max(orders) > MAX_ORDER or not (any(orders) or problem.questions):

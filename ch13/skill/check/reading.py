@@ -160,7 +160,8 @@ class _Equations:
             axis = self.draft.variables.index(node.name) if node.name in self.draft.variables else -1
             if axis < 0 or key != "model.relation":
                 raise BadInput(
-                    f"{key}: diff belongs in the relation, and is taken by {' or '.join(self.draft.variables)}."
+                    f"{key}: diff belongs in the relation, and is taken by "
+                    f"{' or '.join(self.draft.variables)}."
                 )
             self.fluxes.append(Flux(self._bind(node.args[0].text, "pde", node.args[0], ""), axis))
             return ex.derivative(node.args[0], lambda name: self._raise(name, axis))
@@ -169,10 +170,10 @@ class _Equations:
             return node
         if node.op == "at":
             return self._symbol(orders, self._place(node, key))
-        for axis in np.flatnonzero(orders) if key == "model.relation" else ():
+        for axis in np.flatnonzero(orders).tolist() if key == "model.relation" else ():
             for below in range(orders[axis]):
                 lower = self._symbol(tuple(below if i == axis else 0 for i in range(len(orders))))
-                self.fluxes.append(Flux(self._bind(lower.name, "pde", lower, ""), int(axis)))
+                self.fluxes.append(Flux(self._bind(lower.name, "pde", lower, ""), axis))
         return self._symbol(orders)
 
     def _raise(self, name: str, axis: int) -> Node:
@@ -181,7 +182,10 @@ class _Equations:
         return self._symbol(tuple(n + (i == axis) for i, n in enumerate(self.unknowns[name].orders)))
 
     def _place(self, node: Node, key: str) -> tuple[float | None, ...]:
-        advice = f"{key}: write {node.text} as {node.name}({', '.join(self.draft.variables)}), with a constant for a fixed place."
+        advice = (
+            f"{key}: write {node.text} as {node.name}({', '.join(self.draft.variables)}), with a constant "
+            "for a fixed place."
+        )
         if len(node.args) != len(self.axes):
             raise BadInput(advice)
         places: list[float | None] = []

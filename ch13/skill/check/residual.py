@@ -13,7 +13,7 @@ from ch13.skill.check.statement import Equation, Grid, Statement
 
 @dataclass(frozen=True)
 class Residual:
-    """`slopes` is how the residual moves with each unknown; `terms` is the least size of each derivative term."""
+    """`slopes` is how the residual moves with each unknown; `terms` bounds each derivative term below."""
 
     grid: Grid
     value: Array
@@ -47,7 +47,7 @@ def residual(statement: Statement, equation: Equation, candidate: Candidate, gri
 
 
 def variation(candidate: Candidate, orders: tuple[int, ...], early: bool = False) -> float:
-    """The range of the quantity, which a change of zero does not alter, or the largest size of a derivative."""
+    """The range of the quantity, which ignores any offset, or the largest size of a derivative."""
     s = candidate.sample(orders, candidate.survey(early))
     usable = s.trusted & np.isfinite(s.value)
     if not usable.any():

@@ -20,7 +20,8 @@ class Samples:
         self.size = float(np.abs(values).max()) or 1.0
         self._rounding = (st.rounding(values) if spread is None else 0) + 4e-16 * np.abs(values)
         scatter = [st.noise(n, values / self.size, i) * self.size for i, n in enumerate(nodes)]
-        # Noise shows along every axis, whereas detail that one axis cannot resolve shows along that axis only.
+        # Noise shows along every axis, whereas detail that one axis cannot resolve shows along that axis
+        # only.
         self.noise = np.maximum(np.min(scatter, axis=0), self.spread)
         self.grid = [self._targets(i, scatter[i]) for i in range(len(axes))]
         self._cache: dict[object, Sample] = {}
@@ -41,7 +42,7 @@ class Samples:
         return [*rest, last[: max(4, int(count))] if early else last]
 
     def covers(self, i: int, targets: Array) -> Array:
-        """1 up to one step beyond the last sample, as for cell centres or a periodic grid; NaN further out."""
+        """1 up to a step beyond the samples, as cell centres and periodic grids need; NaN further out."""
         n = self.nodes[i]
         return np.where(
             (targets >= n[0] - 1.05 * (n[1] - n[0])) & (targets <= n[-1] + 1.05 * (n[-1] - n[-2])),
@@ -86,7 +87,7 @@ class Samples:
         return found
 
     def _along(self, data: Sample, axis: int, order: int, targets: Array, floor: float) -> Sample:
-        """Widen the window, to average noise away, while that lowers the error and agrees with narrower ones."""
+        """Widen the window to average noise away, for as long as that lowers the error."""
         nodes = self.nodes[axis]
         degree = min(len(nodes) - 1, 6 if order < 3 else 8)
         covered = np.expand_dims(self.covers(axis, targets), [i for i in range(data.value.ndim) if i != axis])
@@ -116,6 +117,6 @@ class Samples:
             step = np.ptp(nodes[main.index], axis=1).reshape(covered.shape) / degree
             swing = np.ptp(np.take(data.value, main.index[:, :: max(1, width // 7)], axis), axis=axis + 1)
             resolved = change * step**order <= 0.08 * swing + 1e-12 * size
-            trusted = resolved & (main.powered(1)(1.0 * ~data.trusted, axis) == 0)
+            trusted = resolved & (main.powered(1)(np.where(data.trusted, 0.0, 1.0), axis) == 0)
             tried.append(Sample(value * covered, np.where(resolved, error, 3 * error), trusted))
         return min(tried, key=lambda s: rms(np.nan_to_num(s.error)))

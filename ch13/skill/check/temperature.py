@@ -33,8 +33,9 @@ def levels(draft: Draft, own: Unit, parameters: dict[str, Unit]) -> set[str]:
         foreign = abs(unit.offset - own.offset) > 1e-6 and "delta" not in unit.text and "Δ" not in unit.text
         if foreign and name in used and name not in found and (unit.offset or name in summed):
             raise BadInput(
-                f"parameters.{name} is in {unit.text} and {draft.quantity} is in {own.text}. Is it a temperature "
-                f"or a difference? Give a temperature in {own.text}, or a difference in delta_degC."
+                f"parameters.{name} is in {unit.text} and {draft.quantity} is in {own.text}. Is it a "
+                f"temperature or a difference? Give a temperature in {own.text}, or a difference in "
+                "delta_degC."
             )
     found = {
         name for name in found & set(alike) if "delta" not in alike[name].text and "Δ" not in alike[name].text

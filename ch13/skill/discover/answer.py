@@ -4,12 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ch13.maths import Array, sparse
+from ch13.maths import Array
 from ch13.maths.residuals import mean_square, rms
 from ch13.skill import BadInput
-from ch13.skill.discover import motion, trajectory
+from ch13.skill.discover import trajectory
+from ch13.skill.discover.fitting import SETTINGS, fit, named, refine
 from ch13.skill.discover.library import Library, dependence, read_library
-from ch13.skill.discover.trajectory import METHODS, Run
+from ch13.skill.discover.trajectory import Run
 from ch13.skill.discover.validation import validate
 from ch13.skill.problem import Problem
 from ch13.skill.report import Report, Sheet, percent
@@ -22,7 +23,6 @@ LAYOUT = {
     "objective": "method threshold penalty refine refine_scale",
     "validation": "holdout file tolerance",
 }
-_SETTINGS = {"stlsq": "threshold", "lasso": "penalty"}
 
 
 def answer(path: Path) -> Report:
@@ -34,13 +34,13 @@ def answer(path: Path) -> Report:
     if len(fitted.t) * len(library.terms) > MAX_CELLS:
         raise BadInput(f"Rows × terms is past the limit of {MAX_CELLS:,}. Use fewer of either.")
     theta = library.columns(fitted.t, fitted.x)
-    xi = _fit(problem, library, theta, fitted, report)
+    xi = fit(problem, library, theta, fitted, report)
     start = fitted.x[0]
     report.data["refined"] = False
     if problem.flag("objective.refine") and xi.any():
-        xi, start = _refine(problem, library, xi, fitted, report)
+        xi, start = refine(problem, library, xi, fitted, report)
 
-    law = _named(library, xi)
+    law = named(library, xi)
     report.data = {"coefficients": law, "independent_evidence": held is not None} | report.data
     report.sheets.append(
         Sheet("The law", [["Rate", "Equals"], *([f"{s}'", _written(law[s])] for s in states)])
@@ -62,7 +62,8 @@ def _gather(problem: Problem) -> tuple[list[str], str]:
         "Where did the trajectory come from: measured or simulated, and how?", "trajectory.provenance"
     )
     problem.require(
-        'Where do the derivatives come from: method "finite-difference" or "smoothed", or columns of the file?',
+        'Where do the derivatives come from: method "finite-difference" or "smoothed", or columns of the '
+        "file?",
         "derivatives.method",
         "derivatives.columns",
     )
@@ -75,9 +76,9 @@ def _gather(problem: Problem) -> tuple[list[str], str]:
     problem.require(
         'Which sparse objective: "stlsq" with a threshold, or "lasso" with a penalty?', "objective.method"
     )
-    if method := problem.choice("objective.method", _SETTINGS):
-        problem.table("objective", ("method", _SETTINGS[method], "refine", "refine_scale"))
-        problem.require(f"What is the {_SETTINGS[method]}?", f"objective.{_SETTINGS[method]}")
+    if method := problem.choice("objective.method", SETTINGS):
+        problem.table("objective", ("method", SETTINGS[method], "refine", "refine_scale"))
+        problem.require(f"What is the {SETTINGS[method]}?", f"objective.{SETTINGS[method]}")
     problem.require(
         "Which data are kept from the fit: a last share (0 for none), or a file with another run?",
         "validation.holdout",
@@ -88,7 +89,8 @@ def _gather(problem: Problem) -> tuple[list[str], str]:
         raise BadInput(f"trajectory.states has more than the limit of {MAX_STATES}.")
     if odd := next((s for s in states if not s.isidentifier()), ""):
         raise BadInput(
-            f'The state “{odd}” cannot stand in a formula. Give it a short name, such as x, and add columns = {{ x = "{odd}" }}.'
+            f"The state “{odd}” cannot stand in a formula. Give it a short name, such as x, and add columns "
+            f'= {{ x = "{odd}" }}.'
         )
     if states and isinstance(problem.get("library.terms"), dict):
         problem.table("library.terms", states)
@@ -96,75 +98,6 @@ def _gather(problem: Problem) -> tuple[list[str], str]:
             problem.require(f"Which terms may the law for {state} use?", f"library.terms.{state}")
     problem.ask()
     return states, time
-
-
-def _fit(problem: Problem, library: Library, theta: Array, run: Run, report: Report) -> Array:
-    method, scaled = (
-        problem.choice("objective.method", _SETTINGS),
-        problem.choice("library.scaling", ("rms", "none")) == "rms",
-    )
-    setting = problem.number(f"objective.{_SETTINGS[method]}", 0)
-    scales = sparse.column_scales(theta) if scaled else np.ones(theta.shape[1])
-    beta = np.zeros((theta.shape[1], len(library.allowed)))
-    for terms in dict.fromkeys(map(tuple, library.allowed)):
-        states = [i for i, allowed in enumerate(library.allowed) if tuple(allowed) == terms]
-        try:
-            beta[np.ix_(terms, states)] = getattr(sparse, method)(
-                theta[:, terms] / scales[list(terms)], run.rates[:, states], setting
-            )
-        except ArithmeticError:
-            raise BadInput(
-                "The lasso did not converge, as the library is collinear. Remove terms, or raise the penalty."
-            ) from None
-    objective = (
-        f"minimise ‖Y − Bβ‖²/2M + {setting:g}‖β‖₁ over the M samples. This shrinks true terms as well as false ones"
-        if method == "lasso"
-        else f"solve Y ≈ Bβ by least squares, drop each |β| < {setting:g}, and repeat until none drops"
-    )
-    derivatives = {
-        "": f"the columns {', '.join(problem.texts('derivatives.columns'))}",
-        "finite-difference": "second-order finite differences, which magnify noise and flatten fast changes",
-        "smoothed": f"cubics fitted to {trajectory.window(problem)} samples at a time; the states are left as given",
-    }[problem.choice("derivatives.method", METHODS)]
-    origin = f" ({problem.text('derivatives.provenance')})" * problem.has("derivatives.provenance")
-    report.assumptions[:0] = [
-        f"The trajectory is {problem.text('trajectory.file')}: {problem.text('trajectory.provenance').rstrip('.')}. {len(run.t):,} samples were fitted.",
-        f"The derivatives Y come from {derivatives}{origin}.",
-        f"The law is a sum of terms from: {', '.join(library.terms)}.",
-        f"B holds those terms{', each divided by its RMS' if scaled else ', unscaled'}. The objective is to {objective}.",
-    ]
-    return np.asarray(beta / scales[:, None])
-
-
-def _refine(problem: Problem, library: Library, xi: Array, run: Run, report: Report) -> tuple[Array, Array]:
-    # Counts and concentrations err in proportion. A state that comes near zero would swamp a fit in logs.
-    proportional = bool(np.all(run.x.min(axis=0) > 0.01 * np.abs(run.x).max(axis=0)))
-    scale = problem.choice("objective.refine_scale", ("log", "linear"), "log" if proportional else "linear")
-    if scale == "log" and run.x.min() <= 0:
-        raise BadInput('objective.refine_scale = "log" needs states above zero. Use "linear".')
-    found = motion.refine(library, xi, run, scale == "log")
-    if found is None:
-        report.warnings.append(
-            "Refinement found no law that follows the whole trajectory, so the regression's coefficients stand."
-        )
-        return xi, run.x[0]
-    report.data |= {
-        "refined": True,
-        "regression_coefficients": _named(library, xi),
-        "refined_start": found[1],
-    }
-    errors = "in logarithms" if scale == "log" else "each state in units of its spread"
-    report.assumptions.append(
-        f"The kept coefficients and the starting state were then fitted to the trajectory by least squares, {errors}."
-    )
-    return found
-
-
-def _named(library: Library, xi: Array) -> dict[str, dict[str, float]]:
-    return {
-        state: {term: float(c) for term, c in zip(library.terms, column, strict=True) if c}
-        for state, column in zip(library.variables, xi.T, strict=False)
-    }
 
 
 def _written(terms: dict[str, float]) -> str:
@@ -202,11 +135,13 @@ def _derivative_residuals(
 
 
 def _collinearity(library: Library, theta: Array, run: Run, report: Report) -> None:
-    size = np.sqrt(np.mean(run.x**2, axis=0))
-    noise = float(np.max(run.scatter / np.where(size > 0, size, 1)))
-    names = list(library.terms)
+    every, names = len(theta) // 20_000 + 1, list(library.terms)
+    t, x, theta = run.t[::every], run.x[::every], theta[::every]
+    nudge = 1e-3 * run.scatter * np.random.default_rng(0).standard_normal(x.shape)
+    # Staying inside the data's range keeps terms such as sqrt(x) defined.
+    jitter = 1e3 * (library.columns(t, np.clip(x + nudge, x.min(axis=0), x.max(axis=0))) - theta)
     found = [
-        dependence(theta[:: len(theta) // 50_000 + 1, terms], [names[j] for j in terms], noise)
+        dependence(theta[:, terms], jitter[:, terms], [names[j] for j in terms])
         for terms in set(map(tuple, library.allowed))
     ]
     condition, tied = max(c for c, _ in found), [n for n in names if any(n in terms for _, terms in found)]
@@ -219,8 +154,8 @@ def _collinearity(library: Library, theta: Array, run: Run, report: Report) -> N
     if tied:
         report.summary += " The library is collinear, so other laws may fit as well."
         report.warnings.append(
-            f"The library is collinear on this trajectory (condition number {condition:.3g}): a combination of "
-            f"{', '.join(tied)} is all but zero, so the data cannot tell those terms apart."
+            f"The library is collinear on this trajectory (condition number {condition:.3g}): a combination "
+            f"of {', '.join(tied)} is all but zero, so the data cannot tell those terms apart."
         )
         report.needs_evidence.append(
             "A run from another starting state, or a smaller library, to separate the collinear terms."
@@ -251,5 +186,6 @@ def _caveats(
             "The held-out data continue the same run. Another start would test the law in other states."
         )
     report.needs_evidence.append(
-        "That these terms are the mechanism: a term outside the library, or a state not measured, cannot be found."
+        "That these terms are the mechanism: a term outside the library, or a state not measured, cannot "
+        "be found."
     )

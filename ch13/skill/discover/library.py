@@ -22,7 +22,7 @@ Scalar = Callable[[Sequence[float]], float]
 
 @dataclass(frozen=True)
 class Library:
-    """`variables` are the states and then time. `allowed` lists, for each state, the terms that it may use."""
+    """`variables` are the states and then time. `allowed` lists the terms that each state may use."""
 
     variables: list[str]
     terms: dict[str, Node]
@@ -35,7 +35,8 @@ class Library:
             theta[:, j] = ex.evaluate(node, values)
             if not (fine := np.abs(theta[:, j]) < 1e150).all():
                 raise BadInput(
-                    f"The term {name} is undefined or overflows at {self.variables[-1]} = {t[fine.argmin()]:g}. Remove it, or rescale the data."
+                    f"The term {name} is undefined or overflows at {self.variables[-1]} = "
+                    f"{t[fine.argmin()]:g}. Remove it, or rescale the data."
                 )
         return theta
 
@@ -111,16 +112,18 @@ def _term(text: str, variables: list[str]) -> tuple[str, Node]:
     return "*".join(v + f"^{powers[v]}" * (powers[v] > 1) for v in variables if powers[v]), node
 
 
-def dependence(theta: Array, names: list[str], noise: float) -> tuple[float, list[str]]:
+def dependence(theta: Array, jitter: Array, names: list[str]) -> tuple[float, list[str]]:
     """The condition number of the scaled columns, and the terms of any combination that is all but zero.
 
-    Noise hides an exact dependence, so a combination no larger than the relative `noise` counts as zero too.
+    `jitter` is what the states' noise adds to the columns. Noise hides an exact dependence, so a combination
+    that is little larger than its own jitter counts as zero too.
     """
     scales = column_scales(theta)
     squares, directions = np.linalg.eigh(theta.T @ theta / len(theta) / np.outer(scales, scales))
     sizes = np.sqrt(np.maximum(squares, 0))
+    noise = np.sqrt(np.mean((jitter / scales @ directions) ** 2, axis=0))
     condition = float(sizes[-1] / sizes[0]) if sizes[0] > 3e-8 * sizes[-1] else math.inf
-    null = sizes <= max(1e-3 * sizes[-1], min(2.5 * noise, 0.1))
+    null = sizes <= np.maximum(1e-3 * sizes[-1], np.minimum(1.5 * noise, 0.15))
     return condition, [
         name for name, row in zip(names, directions, strict=True) if np.linalg.norm(row[null]) > 0.1
     ]

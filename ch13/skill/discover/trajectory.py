@@ -58,11 +58,13 @@ def read_runs(problem: Problem, states: list[str], time: str, report: Report) ->
         held, theirs = read("validation.file")
         if any(a and b and a != b for a, b in zip(units, theirs, strict=True)):
             raise BadInput(
-                f"The validation file's units ({', '.join(theirs)}) differ from the trajectory's ({', '.join(units)})."
+                f"The validation file's units ({', '.join(theirs)}) differ from the trajectory's "
+                f"({', '.join(units)})."
             )
         if _overlap(rows, held, len(states)) > 0.5:
             report.warnings.append(
-                "The validation file repeats the fitted trajectory, so it is not independent and was not used."
+                "The validation file repeats the fitted trajectory, so it is not independent and was not "
+                "used."
             )
             held = held[:0]
     else:
@@ -71,7 +73,8 @@ def read_runs(problem: Problem, states: list[str], time: str, report: Report) ->
         rows, held = rows[:cut], rows[cut:]
         if share and len(held) < 3:
             raise BadInput(
-                f"validation.holdout leaves {len(held)} row(s) to test on. Hold out at least 3, or set it to 0."
+                f"validation.holdout leaves {len(held)} row(s) to test on. Hold out at least 3, or set it "
+                "to 0."
             )
     if len(rows) < 5 or 0 < len(held) < 3:
         raise BadInput(

@@ -19,7 +19,7 @@ def validate(
     """Roll the law out over the held-out data, or failing that over the fitted data, and give the verdict."""
     run, states, time = held or fitted, library.variables[:-1], library.variables[-1]
     start = held.x[0] if held else start
-    motion = Motion(library, xi, fitted)
+    motion = Motion(library, xi, run)
     try:
         path = motion(xi, start, run.t)
     except Unfinished:
@@ -30,11 +30,14 @@ def validate(
         )
         return
     diverged = bool(
-        np.isnan(path).any() or np.any(np.abs(path - run.x) > 100 * np.maximum(motion.scale, run.spread))
+        np.isnan(path).any() or np.any(np.abs(path - run.x) > 100 * np.maximum(motion.size, fitted.spread))
     )
     errors = np.array([np.inf if np.isnan(gap).any() else rms(gap) for gap in (path - run.x).T])
     # Against the fitted spread alone, any decaying law would pass on a tail that has all but died away.
     spread = np.where(np.ptp(run.x, axis=0) > 0, run.spread, fitted.spread)
+    # But a state that has settled has no spread to speak of, and even the true law would seem to miss it.
+    settled = (spread < 0.01 * fitted.spread) & (errors > tolerance * spread)
+    spread = np.where(settled, 0.01 * fitted.spread, spread)
     shares = errors / spread
     horizon = _horizon(run.t, (path - run.x) / spread)
     report.data["rollout"] = {
@@ -56,7 +59,8 @@ def validate(
             "Rollout against "
             + ("data that the fit never saw" if held else "the fitted data, which is not independent"),
             [["State", "RMS error", "As a share of its spread"], *rows],
-            f"It starts at {time} = {run.t[0]:g}, and runs unaided to {run.t[-1]:g} over {len(run.t):,} samples.",
+            f"It starts at {time} = {run.t[0]:g}, and runs unaided to {run.t[-1]:g} over {len(run.t):,} "
+            "samples.",
         )
     )
     for name, data, ours, size in zip(states, run.x.T, path.T, spread, strict=True):
@@ -68,7 +72,7 @@ def validate(
         report.plots.append(Plot(f"{name}: the law against the data.", time, name, series))
 
     worst = float(shares.max())
-    miss = f"misses by up to {percent(worst)} of a state's spread" if np.isfinite(worst) else ""
+    miss = f"misses by {percent(worst)} of a state's spread at worst" if np.isfinite(worst) else ""
     if diverged:
         report.verdict = "diverges"
         report.summary = (
@@ -78,6 +82,11 @@ def validate(
         report.verdict = "no independent evidence"
         report.summary = (
             f"No independent data exist to test the law. On the data that it was fitted to, it {miss}."
+        )
+    elif worst <= tolerance and settled.all():
+        report.verdict = "cannot tell"
+        report.summary = (
+            "The law stays where the held-out data have settled, but they move too little to test it."
         )
     elif worst <= tolerance:
         report.verdict = "supported"
@@ -101,7 +110,7 @@ def validate(
 
 def _horizon(t: Array, gaps: Array) -> float:
     lost = ~(np.abs(gaps) <= _LOST).all(axis=1)
-    return float(t[max(lost.argmax() - 1, 0)] if lost.any() else t[-1])
+    return float(t[max(int(lost.argmax()) - 1, 0)] if lost.any() else t[-1])
 
 
 def _excuse(motion: Motion, xi: Array, run: Run, path: Array, spread: Array, tolerance: float) -> str:
@@ -111,25 +120,23 @@ def _excuse(motion: Motion, xi: Array, run: Run, path: Array, spread: Array, tol
     shares = np.array([rms(gap) for gap in (path - run.x).T]) / spread
     if np.all(shares <= tolerance + 2 * scatter / spread):
         return "The noise in those data, or their spacing, could account for that."
-    span = slice(
-        0, min(len(run.t), 3 * int(np.searchsorted(run.t, _horizon(run.t, (path - run.x) / spread))) + 3)
-    )
+    followed = int(np.searchsorted(run.t, _horizon(run.t, (path - run.x) / spread))) + 1
     try:
-        nudged = motion(xi, path[0] + 1e-6 * spread * np.cos(np.arange(len(spread))), run.t[span])
+        nudged = motion(xi, path[0] + 1e-6 * spread * np.cos(np.arange(len(spread))), run.t[: 3 * followed])
     except Unfinished:
         return ""
-    growth = np.nanmax(np.abs(nudged - path[span]) / spread) / 1e-6
-    starts = np.linspace(0, len(run.t), 21).astype(int)[:-1]
-    length = max(span.stop // 12, 2)
-    pieces = [slice(i, i + length) for i in starts if i + length <= len(run.t)]
+    growth = np.nanmax(np.abs(nudged - path[: 3 * followed]) / spread) / 1e-6
+    starts = range(0, len(run.t), len(run.t) // 20 + 1)
+    length = max(followed // 4, 2)
+    pieces = [(run.t[i : i + length], run.x[i : i + length]) for i in starts if i + length <= len(run.t)]
     if growth < 1000 or not pieces:
         return ""
-    gaps = [(motion(xi, run.x[p][0], run.t[p]) - run.x[p]) / spread for p in pieces]
-    still = [(run.x[p][0] - run.x[p]) / spread for p in pieces]
+    gaps = [(motion(xi, x[0], t) - x) / spread for t, x in pieces]
+    still = [(x[0] - x) / spread for _, x in pieces]
     short = float(np.median([rms(g) for g in gaps]))
     if not short <= min(tolerance, 0.2 * np.median([rms(s) for s in still])):
         return ""
     return (
-        f"The law magnifies a small change in its start {growth:.0e} times, as chaos does, so no long rollout could "
-        f"confirm it. Short ones, restarted from the data, typically miss by {percent(short)}."
+        f"The law magnifies a small change in its start {growth:.0e} times, as chaos does, so no long "
+        f"rollout could confirm it. Short ones, restarted from the data, typically miss by {percent(short)}."
     )

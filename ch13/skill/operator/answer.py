@@ -1,16 +1,13 @@
 """The operator command, from the problem file to the report."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from ch13.maths import Array, darcy
+from ch13.maths import Array
 from ch13.skill import BadInput, units
-from ch13.skill.operator import operators
-from ch13.skill.operator.function import BASES, MAX_MODES, Input, function_of, read_input
+from ch13.skill.operator.function import BASES, MAX_MODES, read_input
+from ch13.skill.operator.models import MODELS, Model
 from ch13.skill.operator.operators import Output
 from ch13.skill.problem import Problem
 from ch13.skill.projection import midpoints
@@ -32,15 +29,6 @@ LAYOUT = {
 }
 
 
-@dataclass(frozen=True)
-class Model:
-    """`apply(fine)` gives the output. `validity` is what must be true of the real system."""
-
-    text: str
-    validity: str
-    apply: Callable[[bool], Output]
-
-
 def answer(path: Path) -> Report:
     problem = Problem(path, LAYOUT)
     name = _gather(problem)
@@ -51,9 +39,7 @@ def answer(path: Path) -> Report:
     x = problem.points("observations.x", 0, length)
     given = read_input(problem, length, unit, report)
     kept = problem.whole("operator.modes", 1, MAX_MODES) if problem.has("operator.modes") else None
-    model = {"heat": _heat, "darcy": _darcy, "fourier": _fourier}[name](
-        problem, given, kept, length, unit, report
-    )
+    model = MODELS[name](problem, given, kept, length, unit, report)
     output = model.apply(True)
     values = output.at(x)
     error = float(np.abs(model.apply(False).at(x) - values).max())
@@ -76,7 +62,7 @@ def answer(path: Path) -> Report:
     )
     report.sheets.append(_listing("Output", ["x", "Value"], x, values))
     if output.coefficients is not None:
-        count = np.arange(len(output.coefficients)) + (output.basis == "sine")
+        count = np.arange(len(output.coefficients), dtype=float) + (output.basis == "sine")
         report.sheets.append(
             _listing(
                 f"Output coefficients of {BASES[output.basis]}",
@@ -103,7 +89,8 @@ def answer(path: Path) -> Report:
 def _gather(problem: Problem) -> str:
     name = problem.choice("operator.name", _NEEDS)
     problem.require(
-        'Which operator: "heat" (with diffusivity and time), "darcy" (permeability) or "fourier" (kernel and k_max)?',
+        'Which operator: "heat" (with diffusivity and time), "darcy" (permeability) or "fourier" (kernel '
+        "and k_max)?",
         "operator.name",
     )
     problem.require("How long is the interval, which starts at x = 0?", "operator.length")
@@ -124,72 +111,12 @@ def _gather(problem: Problem) -> str:
         problem.require('Are the ends held at "zero", "insulated" or "periodic"?', "operator.ends")
     if name == "fourier" and basis in ("sine", "cosine") and problem.has("input.coefficients"):
         raise BadInput(
-            f'The {basis} basis is {BASES[basis]}, which is not periodic on the interval. Use basis = "fourier": {BASES["fourier"]}'
+            f"The {basis} basis, {BASES[basis]}, is not periodic on the interval. "
+            f"Use the fourier basis: {BASES['fourier']}"
         )
     problem.require_points("Where is the output wanted?", "observations.x")
     problem.ask()
     return name
-
-
-def _heat(
-    problem: Problem, given: Input, kept: int | None, length: float, unit: units.Unit, report: Report
-) -> Model:
-    (alpha, alpha_unit), (time, time_unit) = (
-        units.measurement(problem.get(k), k) for k in ("operator.diffusivity", "operator.time")
-    )
-    if alpha <= 0 or time < 0:
-        raise BadInput(
-            "operator.diffusivity must be above zero, and operator.time not below it: heat cannot be run backwards."
-        )
-    if not units.same(alpha_unit.dimensions + time_unit.dimensions, 2 * unit.dimensions):
-        raise BadInput(
-            f"The dimensions disagree: diffusivity ({alpha_unit.text}) × time ({time_unit.text}) must be a length "
-            f"({unit.text}) squared. Give units to all three, or to none."
-        )
-    alpha *= alpha_unit.factor * time_unit.factor / unit.factor**2
-    bases = {"zero": "sine", "insulated": "cosine", "periodic": "fourier"}
-    ends = problem.choice("operator.ends", bases, "zero")
-    # A periodic mode has twice the wavenumber of a half-wave mode, so it decays four times as fast.
-    rate = alpha * (4 if ends == "periodic" else 1)
-    return Model(
-        f"The operator solves u_t = {alpha:.6g} u_xx on 0 ≤ x ≤ {length:g}, with {ends} ends, up to t = {time:g}"
-        + f" {time_unit.text}" * (time_unit is not units.PLAIN)
-        + ".",
-        f"the diffusivity is constant, there is no source, and the ends are {ends}",
-        partial(operators.diffuse, given, bases[ends], rate, time, kept, length),
-    )
-
-
-def _darcy(
-    problem: Problem, given: Input, kept: int | None, length: float, unit: units.Unit, report: Report
-) -> Model:
-    a = function_of(problem, "operator.permeability", "x", length)
-    exact = operators.seep(given, a, None, length, True)
-    x, u = darcy.finite_difference(given.fine, a, 64, length)
-    report.data["finite_difference_gap"] = gap = float(np.abs(u - exact.at(x)).max())
-    report.supports.append(
-        f"An independent finite-difference solve on 64 points is within {gap:.2g} of the Green formula."
-    )
-    return Model(
-        f"The operator solves −(a u')' = f on 0 ≤ x ≤ {length:g}, with a = {problem.text('operator.permeability')}, "
-        "u = 0 at both ends, and the input as f.",
-        "the flow is steady, one-dimensional and obeys Darcy's law, with zero pressure at both ends",
-        partial(operators.seep, given, a, kept, length),
-    )
-
-
-def _fourier(
-    problem: Problem, given: Input, kept: int | None, length: float, unit: units.Unit, report: Report
-) -> Model:
-    kernel, k_max = (
-        function_of(problem, "operator.kernel", "k", length),
-        problem.whole("operator.k_max", 0, MAX_MODES),
-    )
-    return Model(
-        f"The operator multiplies modes k and −k, of period {length:g}/k, by {problem.text('operator.kernel')}, and keeps |k| ≤ {k_max}.",
-        "the input is periodic, and the process is linear and the same at every position",
-        partial(operators.multiply, given, "fourier", kernel, k_max, length),
-    )
 
 
 def _shown(values: Array) -> Array:
@@ -262,16 +189,19 @@ def _limits(output: Output, error: float, model: Model, report: Report) -> None:
     report.sheets.append(Sheet("What a denser grid cannot change", rows, note))
     if np.isinf(output.tail_bound):
         report.warnings.append(
-            "The sum that bounds the truncation error diverges, so it says nothing: near a jump, the error does not shrink with more modes."
+            "The sum that bounds the truncation error diverges, so it says nothing: near a jump, the error "
+            "does not shrink with more modes."
         )
     if np.isinf(output.l2_error):
         report.warnings.append(
-            "The untruncated output has infinite energy, so these values do not converge as more modes are kept."
+            "The untruncated output has infinite energy, so these values do not converge as more modes are "
+            "kept."
         )
     if output.l2_error > 1e-9 * np.abs(output.coefficients if output.coefficients is not None else 0).max():
         report.summary += f" Truncation costs {figure(output.l2_error)} RMS, on any grid."
     report.supports.insert(
         0,
-        "These are the stated operator's values for this input, to within the errors listed. Nothing was learned or trained.",
+        "These are the stated operator's values for this input, to within the errors listed. Nothing was "
+        "learned or trained.",
     )
     report.needs_evidence.append(f"That {model.validity}. No grid or number of modes can show this.")

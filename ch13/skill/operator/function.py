@@ -39,7 +39,8 @@ def function_of(problem: Problem, key: str, variable: str, length: float) -> Fun
     node = formula.parse(problem.text(key), key)
     if unknown := ex.names(node) - {variable, "L"}:
         raise BadInput(
-            f"{key} must be a formula, and {min(unknown)} is not known there. {nearest('', (variable, 'L', 'pi'))}"
+            f"{key} must be a formula, and {min(unknown)} is not known there. "
+            f"{nearest('', (variable, 'L', 'pi'))}"
         )
 
     def f(at: Array) -> Array:
@@ -47,8 +48,8 @@ def function_of(problem: Problem, key: str, variable: str, length: float) -> Fun
         bad = ~np.isfinite(values) & (np.abs(at) <= MAX_MODES if variable == "k" else True)
         if bad.any():
             raise BadInput(
-                f"{key} has no finite value at {variable} = {at[bad][0]:g}. Correct it, or say what it is there "
-                f"with where({variable} > …, …, …)."
+                f"{key} has no finite value at {variable} = {at[bad][0]:g}. Correct it, or say what it is "
+                f"there with where({variable} > …, …, …)."
             )
         return values
 
@@ -91,8 +92,8 @@ def read_input(problem: Problem, length: float, unit: units.Unit, report: Report
         )
     if len(x) < 4 or x[0] > 1.05 * (x[1] - x[0]) or length - x[-1] > 1.05 * (x[-1] - x[-2]):
         raise BadInput(
-            f"{table.name} has {len(x)} samples from {x[0]:g} to {x[-1]:g}. The operator needs the whole function: "
-            f"at least four, from 0 to {length:g}."
+            f"{table.name} has {len(x)} samples from {x[0]:g} to {x[-1]:g}. The operator needs the whole "
+            f"function: at least four, from 0 to {length:g}."
         )
     if outside := int(np.sum((x < -1e-4 * length) | (x > 1.0001 * length))):
         report.warnings.append(
@@ -105,7 +106,7 @@ def read_input(problem: Problem, length: float, unit: units.Unit, report: Report
 
 
 def _cubic(x: Array, u: Array) -> Function:
-    """On each interval, the cubic through its ends and their two neighbours, as a series about its right end."""
+    """On each interval, the cubic through the four nearest samples, as a series about its right end."""
     taylor = [stencil(x, x[1:], n, 4, 3)(u) / factorial for n, factorial in enumerate((1, 1, 2, 6))]
 
     def f(at: Array) -> Array:

@@ -14,7 +14,7 @@ _KNOWN = 4 * MAX_MODES
 
 @dataclass(frozen=True)
 class Output:
-    """`kept` is the highest k. `l2_error` is the RMS of what was dropped, and `tail_bound` bounds it everywhere."""
+    """`kept` is the highest k. What was dropped has RMS `l2_error`, and never exceeds `tail_bound`."""
 
     at: Function
     basis: str = ""
@@ -33,9 +33,13 @@ def multiply(
         c = complex_form(given.coefficients) if basis == "fourier" else given.coefficients
     else:
         project = getattr(projection, f"{basis}_coefficients")
-        c = project(given.fine if fine else given.rough, length, 2**19 if fine else 3 * 2**15 + 1)[
-            : _KNOWN + (basis != "sine")
-        ]
+        c = project(given.fine if fine else given.rough, length, 2**19 if fine else 3 * 2**15 + 1)
+        high = np.linalg.norm(c[_KNOWN // 2 :]) > 0.3 * np.linalg.norm(c)
+        if high and abs(kernel(np.array([_KNOWN / 2]))[0]) > 1e-12:
+            raise BadInput(
+                f"Much of the input lies above mode {_KNOWN // 2:,}, which is too fine to project."
+            )
+        c = c[: _KNOWN + (basis != "sine")]
         c = np.where(np.abs(c) > 1e-14 * np.abs(c).max(), c, 0)
     c = np.append(0, c) if basis == "sine" else c
     b = np.where(c != 0, c * kernel(np.arange(len(c), dtype=float)), 0)
@@ -64,7 +68,7 @@ def _beyond(sizes: Array, kernel: Function, power: int) -> float:
     """The tail past the computed modes, continuing the power law that their last two octaves follow."""
     k = np.arange(_KNOWN // 2 + 1, _KNOWN + 1, dtype=float)
     before, last = (np.sum(sizes[n // 2 + 1 : n + 1] ** power) for n in (_KNOWN // 2, _KNOWN))
-    if not (before and last):
+    if not before or sizes[_KNOWN // 2 :].max() < 1e-12 * sizes.max():
         return 0.0
     slope = (np.log2(before / last) + 1) / power
     slope = round(slope) if abs(slope - round(slope)) < 0.05 else slope
@@ -80,7 +84,7 @@ def diffuse(
 
 
 def seep(given: Input, permeability: Function, kept: int | None, length: float, fine: bool) -> Output:
-    """The Green formula on the whole forcing; or, if `kept` is given, the sine series for constant permeability."""
+    """The Green formula on the whole forcing; or, if `kept` is given, a truncated sine series."""
     a = permeability(projection.midpoints(length, 10_001))
     if a.min() <= 0:
         raise BadInput("operator.permeability must be above zero everywhere.")
