@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -55,12 +56,22 @@ def _parsed(html: str) -> Element:
     return ElementTree.fromstring(found[0].replace(_NAMESPACE, "", 1) if found else "<math/>")
 
 
+def _space(parent: Element) -> None:
+    """Readers would set |k| as "| k |", and sin πx as "sinπx"."""
+    for sign, following in zip_longest(parent, parent[1:]):
+        if sign.tag == "mo" and sign.text in ("∣", "∥") and sign.get("stretchy") == "false":
+            sign.attrib |= {"lspace": "0em", "rspace": "0em"}
+        elif sign.text == "\u2061" and following is not None and following.tag != "mo":
+            sign.set("rspace", "0.1667em")
+
+
 def for_readers(html: str) -> str:
     """The `<math>` element alone, valid for EPUB, with styled letters that need no `mathvariant`."""
     root = _parsed(html)
     root.set("alttext", _read(root).strip() or " ")
     for element in list(root.iter()):
         element[:] = [child for child in element if child.get("class") != "mtr-glue"]
+        _space(element)
         variant = element.get("mathvariant", "normal")
         if element.tag in _TOKENS and len(element):
             element.tag = "mrow"
