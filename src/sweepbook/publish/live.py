@@ -14,9 +14,13 @@ from sweepbook.draw.scene import Layout, Scene
 from sweepbook.model.grid import State
 from sweepbook.model.marks import Style
 from sweepbook.prose import Placed
+from sweepbook.prose.listings import highlighted
 from sweepbook.publish.assets import Assets, digest
-from sweepbook.publish.frames import add_store
+from sweepbook.publish.frames import add_store, data_script
+from sweepbook.publish.source import Listing
 from sweepbook.sweep.column import Column
+from sweepbook.sweep.result import Sweep
+from sweepbook.sweep.tables import _value as tabled
 
 _PREFIX = "sweepbook-panel"
 
@@ -64,6 +68,14 @@ def plotly_bundle(drawings: list[Drawing]) -> str:
     return bundle({kind for layout in layouts for kind in trace_types(layout)})
 
 
+def _layout(layout: Layout) -> str:
+    """Plotly's layout, and what each axis means, for the table of points and to compare a pinned state."""
+    whole = layout_json(layout)
+    for name, axis in () if layout.opaque else (("x", layout.x), ("y", layout.y)):
+        whole["scales"][name] |= {"label": axis.label, "categories": axis.categories}
+    return orjson.dumps(whole).decode()
+
+
 def add_figure_frames(drawing: Drawing, assets: Assets) -> str:
     """Layouts and marks go as JSON text, so that the script sees a change by comparing two strings."""
 
@@ -77,7 +89,7 @@ def add_figure_frames(drawing: Drawing, assets: Assets) -> str:
 
     columns: dict[str, Column[Any]] = {}
     for number, (panel, layouts) in enumerate(zip(drawing.sweep.panels, drawing.layouts, strict=True)):
-        columns[f"{number}.layout"] = layouts.map(lambda layout: orjson.dumps(layout_json(layout)).decode())
+        columns[f"{number}.layout"] = layouts.map(_layout)
         columns[f"{number}.marks"] = _distinct_marks(layouts).map(marks)
         columns[f"{number}.words"] = panel.words.map(tuple)
         columns |= {
@@ -98,3 +110,21 @@ def add_text_frames(placed: Placed, assets: Assets) -> str:
     ]
     columns = {str(number): slot for number, slot in enumerate(placed.slots)}
     return add_store(f"{placed.id}-text", columns, assets, controls=controls)
+
+
+def add_values(sweep: Sweep, assets: Assets) -> str:
+    """The numbers of tables/<id>.json, for a readout's plot and for the CSV."""
+    columns = {name: sweep.column(name) for name in sweep.grid.names}
+    columns |= {name: tabled(column) for name, column in sweep.values.items()}
+    return add_store(f"{sweep.id}-values", columns, assets, names=list(columns), lengths=sweep.grid.shape)
+
+
+def add_code(id: str, listings: list[Listing], assets: Assets, known: MutableMapping[str, str]) -> str:
+    def coloured(code: str) -> str:
+        if (key := digest(code.encode())) not in known:
+            known[key] = highlighted(code, "python")
+        return known[key]
+
+    pairs = [(listing.file, coloured(listing.code)) for listing in listings]
+    html = assets.env.get_template("parts/code.html").render(listings=pairs)
+    return assets.add(f"{id}-code.js", data_script(html), "frames")

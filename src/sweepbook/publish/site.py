@@ -9,10 +9,13 @@ from urllib.parse import quote
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError, Where
-from sweepbook.prose import Rendered, Typesetter, render_book
+from sweepbook.prose import Placed, Rendered, Typesetter, render_book
 from sweepbook.publish import live
 from sweepbook.publish.assets import Assets
 from sweepbook.publish.downloads import Download, downloads
+from sweepbook.publish.frames import data_script
+from sweepbook.publish.search import add_index
+from sweepbook.publish.source import Sources, offers_code
 from sweepbook.publish.templating import environment, template_errors
 from sweepbook.sweep.memo import memo
 from sweepbook.sweep.tables import table_text
@@ -43,11 +46,13 @@ class Site:
 class Pages:
     """Renders a book's pages, and gathers the assets and frames that they need."""
 
-    def __init__(self, book: Book, offered: Sequence[Download] = ()) -> None:
-        self.book, self.offered = book, offered
+    def __init__(self, book: Book, offered: Sequence[Download] = (), *, search: bool = False) -> None:
+        self.book, self.offered, self.search = book, offered, search
         self.env = environment(book.root, book.settings)
         self.assets = Assets(self.env)
         self._figures: dict[str, tuple[str, int]] = {}
+        self._values: dict[str, str] = {}
+        self.env.globals["offers_code"] = offers_code
         with (
             memo(book.root, "formulas", cache=book.options.cache) as formulas,
             memo(book.root, "pictures", cache=book.options.cache) as svgs,
@@ -84,21 +89,47 @@ class Pages:
             self.assets.files |= part.files
         return self._figures[id]
 
+    @cached_property
+    def _scripts(self) -> dict[str, str]:
+        """The scripts that any page may ask for: the tools, their markup, and the search index."""
+        markup = data_script(self.env.get_template("parts/tools.html").render())
+        scripts = self.assets.scripts | {"markup": self.assets.add("markup.js", markup)}
+        if not self.search:
+            return {name: url for name, url in scripts.items() if name != "search"}
+        with memo(self.book.root, "search", cache=self.book.options.cache) as known:
+            return scripts | {"index": add_index(self.rendered, self.assets, known)}
+
+    @cached_property
+    def _code(self) -> dict[str, str]:
+        """The URL of the source of each illustration that offers it somewhere."""
+        placed = [ill for page in self.rendered for ill in page.illustrations]
+        offered = {ill.sweep.id: ill for ill in placed if offers_code(ill, self.book.settings)}
+        sources = Sources(self.book.root)
+        with memo(self.book.root, "code", cache=self.book.options.cache) as known:
+            return {
+                id: live.add_code(id, sources.listings(ill), self.assets, known)
+                for id, ill in offered.items()
+            }
+
+    def _urls(self, ill: Placed) -> dict[str, str]:
+        id = ill.sweep.id
+        if id not in self._values:
+            self._values[id] = live.add_values(ill.sweep, self.assets)
+        return {
+            "id": ill.id,
+            "text": live.add_text_frames(ill, self.assets),
+            "figure": self._figure(id)[0],
+            "values": self._values[id],
+        } | ({"code": self._code[id]} if offers_code(ill, self.book.settings) else {})
+
     def _script_settings(self, page: Rendered | None) -> dict[str, Any]:
         """What the page's script is told. All its URLs start from the site's root."""
         placed = page.illustrations if page else ()
         drawings = [self.book.drawings[ill.sweep.id] for ill in placed if ill.sweep.panels]
         return {
-            "scripts": self.assets.scripts
+            "scripts": self._scripts
             | ({"plotly": self.assets.plotly(live.plotly_bundle(drawings))} if drawings else {}),
-            "illustrations": [
-                {
-                    "id": ill.id,
-                    "text": live.add_text_frames(ill, self.assets),
-                    "figure": self._figure(ill.sweep.id)[0],
-                }
-                for ill in placed
-            ],
+            "illustrations": [self._urls(ill) for ill in placed],
         }
 
     def render(
@@ -143,10 +174,11 @@ def _for_hosts(pages: Pages) -> Iterator[tuple[str, bytes]]:
         yield "sitemap.xml", pages.env.get_template("sitemap.xml").render(addresses=addresses).encode()
 
 
-def make_site(book: Book) -> Site:
+def make_site(book: Book, offered: Sequence[Download] | None = None) -> Site:
+    """The downloads are made too, unless they are given as `offered`."""
     with template_errors(book.root):
-        offered = downloads(book)
-        pages = Pages(book, offered)
+        offered = downloads(book) if offered is None else offered
+        pages = Pages(book, offered, search=True)
         made: dict[str, bytes | Path] = dict(pages)
         defaults = dict(_for_hosts(pages))
     made |= pages.assets.files

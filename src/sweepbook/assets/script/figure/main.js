@@ -17,4 +17,4 @@ class Figure {
   }
 }
 
-document.currentScript.data = { Figure, unpack };
+document.currentScript.data = { Figure, channelsOf, tracesOf, unpack };

@@ -1,7 +1,6 @@
 // One panel: Plotly draws its marks and axes, and its title and legend are plain HTML.
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, scrollZoom: false };
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 /** Kinds of mark that Plotly updates only in a full redraw. */
 const HEAVY = new Set(["heatmap", "contour", "plotly"]);
 
@@ -22,14 +21,18 @@ class Panel {
     this.graph = this.box.appendChild(document.createElement("div"));
     /** What is drawn now, as the strings that the frame gave. */
     this.drawn = {};
-    this.size = [this.box.clientWidth, this.box.clientHeight];
+    /** The pinned state's marks, which the script `pin` sets. @type {Ghost | null} */
+    this.ghost = null;
+    this.measure();
     new ResizeObserver(() => this.measure() && this.redraw()).observe(this.box);
   }
 
   /** Whether the panel's size has changed. */
   measure() {
     const before = String(this.size);
-    this.size = [this.box.clientWidth, this.box.clientHeight];
+    // A presentation has the graph drawn small and then enlarged, so that its type and lines grow.
+    const magnified = Number(document.documentElement.style.getPropertyValue("--magnify")) || 1;
+    this.size = [this.box.clientWidth, this.box.clientHeight].map((length) => Math.round(length / magnified));
     return String(this.size) !== before;
   }
 
@@ -69,8 +72,8 @@ class Panel {
     // A panel in a closed fold has no size yet. The observer draws it when it gets one.
     this.drawn = this.size[0] ? now : {};
     if (!this.size[0]) return;
-    if (!alike || changed.some((mark) => HEAVY.has(this.marks[mark].kind))) this.drawAll(contents);
-    else if (changed.length) this.drawMarks(contents, changed);
+    const light = alike && !changed.some((mark) => HEAVY.has(this.marks[mark].kind));
+    if (!(light && this.drawMarks(contents, changed))) this.drawAll(contents);
   }
 
   drawAll(contents) {
@@ -84,20 +87,21 @@ class Panel {
     const data = opaque?.data ?? this.marks.flatMap((mark, at) => tracesOf(mark, contents[at], this.layout));
     Plotly.react(this.graph, data, layout, CONFIG);
     for (const svg of this.graph.querySelectorAll(".main-svg")) svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    this.box.querySelector(":scope > svg, :scope > p")?.remove();
+    this.box.querySelector(":scope > svg:not(.ghosts), :scope > p")?.remove();
+    this.ghost?.draw();
   }
 
-  /** Touch only the traces that changed. */
+  /** Touch only the traces that changed, and say whether that could be done. */
   drawMarks(contents, changed) {
     const first = (mark) => this.marks.slice(0, mark).reduce((count, { traces }) => count + traces.length, 0);
-    const data = changed.flatMap((mark) => tracesOf(this.marks[mark], contents[mark], this.layout));
-    Plotly.animate(this.graph, { data, traces: changed.map(first) }, AT_ONCE).catch(() => {});
+    return swapTraces(this.graph, new Map(changed.map((mark) => [first(mark), tracesOf(this.marks[mark], contents[mark], this.layout)[0]])));
   }
 
   /** The title and legend. @param {Record<string, any>} frame */
   caption(frame) {
     const [title, alt, labels] = frame[`${this.number}.words`];
     const entries = labels.flatMap((label, at) => (label && this.marks[at].swatch ? [[this.marks[at].swatch, label]] : []));
+    entries.push(...(this.ghost?.entries() ?? []));
     const words = JSON.stringify([title, alt, entries]);
     if (words === this.words) return;
     this.words = words;

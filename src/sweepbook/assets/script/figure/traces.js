@@ -1,6 +1,6 @@
 // Putting one state's numbers into the traces that draw/plotly.py prepared.
 
-/** @typedef {{kind: string, threshold: number}} Scale */
+/** @typedef {{kind: string, threshold: number, label: string, categories: string[]}} Scale */
 /** @typedef {{kind: string, traces: object[], arrays: Record<string, string>, places: number[][], swatch: string}} Mark */
 /** @typedef {{drawn: (number | null)[], data: (number | null)[], format: string}} Channel `drawn` is for Plotly. */
 

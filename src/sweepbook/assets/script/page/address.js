@@ -1,7 +1,9 @@
-// The address bar: `?cooling.t=0.1&cooling.mode=2` holds an illustration's state.
+// The address bar: `?cooling.t=0.1&cooling.mode=2` holds an illustration's state, and `cooling--pin.t=0` its pinned one.
 
 /** The address's parameters as they will next be written. */
 const parameters = new URLSearchParams(location.search);
+/** A frame in a notebook has none. */
+const hasAddress = /^(http|file)/.test(location.protocol);
 let addressTimer = 0;
 let addressStale = false;
 
@@ -14,8 +16,8 @@ function writeAddress() {
     history.replaceState(history.state, "", location.pathname + (query && `?${query}`) + location.hash);
     addressStale = false;
   } catch {
-    // Safari's limit, which passes; or a frame that has no address of its own.
-    if (!/^(http|file)/.test(location.protocol)) return;
+    // Where there is an address this is Safari's limit, which passes.
+    if (!hasAddress) return;
   }
   addressTimer = setTimeout(() => {
     addressTimer = 0;
@@ -42,6 +44,16 @@ function setAddress(prefix, controls, state) {
   for (const [name] of named(prefix)) parameters.delete(`${prefix}.${name}`);
   if (state) controls.forEach(({ name, slugs }, axis) => parameters.set(`${prefix}.${name}`, slugs[state[axis]]));
   if (String(parameters) !== before) writeAddress();
+}
+
+/**
+ * A link to one illustration as it stands, with nothing of the others on its page.
+ * @param {Illustration} ill
+ */
+function linkTo({ id, pinPrefix, controls, state, pinned }) {
+  const pairs = (prefix, stops) => (stops ? controls.map(({ name, slugs }, axis) => [`${prefix}.${name}`, slugs[stops[axis]]]) : []);
+  const search = new URLSearchParams([...pairs(id, state), ...pairs(pinPrefix, pinned)]);
+  return Object.assign(new URL(location.href), { search, hash: id }).href;
 }
 
 /**

@@ -8,9 +8,10 @@ function setStage({ root }) {
   if (!first) return;
   const stage = Object.assign(document.createElement("div"), { className: "stage" });
   first.before(stage);
-  while (stage.nextElementSibling?.matches(".controls, .figure, .sentence, .readouts")) stage.append(stage.nextElementSibling);
+  while (stage.nextElementSibling?.matches(".controls, noscript, .figure, .sentence, .readouts")) stage.append(stage.nextElementSibling);
 }
 illustrations.forEach(setStage);
+startTools(illustrations);
 
 // Plotly is fetched only after the first paint, and takes an illustration over as it nears the screen.
 const watcher = new IntersectionObserver(
@@ -71,4 +72,5 @@ addEventListener("afterprint", () => {
   recolor();
 });
 
-window.sweepbook = { illustrations };
+// What the tools' scripts use of this one.
+window.sweepbook = { illustrations, linkTo, loadOnce, page, part, remark, say, spoken };

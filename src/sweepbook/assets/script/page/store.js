@@ -70,6 +70,12 @@ class Store {
     return Promise.all(this.tiled.map((group) => loadTile(locate(group, state)[0])));
   }
 
+  /** Like `get`, but it waits for the tiles. @param {State} state */
+  async at(state) {
+    await this.load(state);
+    return this.get(state) ?? this.at(state);
+  }
+
   /**
    * The tiles that one control can reach from a state, each with its distance. `first` is the control in hand.
    * @param {State} state

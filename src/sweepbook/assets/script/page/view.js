@@ -4,11 +4,14 @@
 
 const SETTLE_MS = 600;
 
+/** @param {number} failures */
+const retryDelay = (failures) => Math.min(500 * 2 ** failures, 8000);
+
 /** @param {State | null} a @param {State | null} b */
 const same = (a, b) => String(a) === String(b);
 
 class Illustration {
-  /** @param {{id: string, text: string, figure: string}} urls */
+  /** @param {{id: string, text: string, figure: string, values: string, code?: string}} urls */
   constructor(urls) {
     this.id = urls.id;
     this.urls = urls;
@@ -19,9 +22,18 @@ class Illustration {
     this.text = new LiveText(this.root);
     /** The state that text and figure show. @type {State} */
     this.shown = this.defaults;
+    /** @type {State | null} */
+    this.pinned = null;
+    this.pinPrefix = `${this.id}--pin`;
+    /** While Play runs, this stops it. @type {AbortController | null} */
+    this.playing = null;
+    /** What the reader is being told, by its subject. */
+    this.notes = {};
     /** Whether the address names a state that the inputs have not been set to yet. */
-    this.linked = named(this.id).length > 0;
+    this.linked = named(this.id).length + named(this.pinPrefix).length > 0;
     this.failures = 0;
+    /** @type {(() => void)[]} */
+    this.waiting = [];
     this.root.addEventListener("input", (event) => this.onInput(event));
     this.root.addEventListener("change", (event) => this.onInput(event));
     this.root.addEventListener("click", (event) => this.onClick(event));
@@ -52,6 +64,7 @@ class Illustration {
 
   /** Go to a state, as if the reader had. @param {State} state */
   go(state) {
+    this.playing?.abort();
     this.setInputs(state);
     this.moved();
   }
@@ -67,23 +80,71 @@ class Illustration {
   /** @param {MouseEvent} event */
   onClick(event) {
     const link = event.target.closest("[data-state]");
-    if (event.target.closest(".reset")) this.go(this.defaults);
+    if (event.target.closest(".pin")) this.pin(this.pinned ? null : this.state);
+    if (event.target.closest(".reset")) {
+      this.go(this.defaults);
+      if (this.pinned) this.pin(null);
+    }
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    this.follow(link);
+    if (link.matches("a")) this.root.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {HTMLElement} link */
+  follow(link) {
     this.go(link.dataset.state.split(",").filter(Boolean).map(Number));
-    this.root.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Pin a state, or none. Until its frames are here the page shows nothing of it. @param {State | null} state */
+  async pin(state, failures = 0) {
+    this.pinned = state;
+    this.root.querySelector(".pin").setAttribute("aria-pressed", state !== null);
+    if (!state) this.tell("pin", "");
+    try {
+      const tool = loadTool("pin");
+      await Promise.all([tool, this.ready().then(() => setAddress(this.pinPrefix, this.controls, this.pinned))]);
+      await (await tool).show(this);
+      this.tell("pin", "");
+    } catch {
+      if (!state || state !== this.pinned) return;
+      this.tell("pin", say("pin_failed"));
+      setTimeout(() => state === this.pinned && this.pin(state, failures + 1), retryDelay(failures + 1));
+    }
+  }
+
+  /** Resolves once text and figure show what the controls say. */
+  ready() {
+    return new Promise((resolve) => {
+      this.waiting.push(resolve);
+      this.update();
+    });
+  }
+
+  /** Fetch the index of the value table, and make `values` from it. */
+  async loadValues() {
+    const index = await loadOnce(this.urls.values);
+    this.values ??= new Store(index);
+    return index;
+  }
+
+  /** A state in words. @param {State} state */
+  describe(state) {
+    return this.controls.map(({ label, texts }, axis) => `${label}: ${texts[state[axis]]}`).join(" · ");
   }
 
   moved() {
     this.linked = false;
     this.touched = true;
-    if (!this.failures) this.tell("");
+    this.tell("link", "");
     this.update();
   }
 
-  /** @param {string} message */
-  tell(message) {
-    if (this.notice.textContent !== message) this.notice.textContent = message;
+  /** @param {"link" | "load" | "pin"} subject @param {string} message */
+  tell(subject, message) {
+    if ((this.notes[subject] ?? "") === message) return;
+    this.notes[subject] = message;
+    this.notice.textContent = Object.values(this.notes).join(" ").trim();
   }
 
   /** Show the inputs' state if all that it needs is here; otherwise fetch that and come back. */
@@ -99,16 +160,16 @@ class Illustration {
     this.pending ??= this.fetch().then(
       () => {
         this.pending = null;
-        if (this.failures) this.tell("");
+        this.tell("load", "");
         this.failures = 0;
         this.update();
       },
       () => {
         this.failures += 1;
-        this.tell(say("load_failed"));
+        this.tell("load", say("load_failed"));
         // While `pending` stands this only marks the page, and starts no fetch.
         this.update();
-        setTimeout(() => this.retry(), Math.min(500 * 2 ** this.failures, 8000));
+        setTimeout(() => this.retry(), retryDelay(this.failures));
       },
     );
   }
@@ -140,12 +201,14 @@ class Illustration {
     /** @type {Control[]} */
     this.controls = index.controls;
     this.texts = new Store(index);
+    const pin = named(this.pinPrefix).length && readAddress(this.pinPrefix, this.controls, this.defaults);
     if (this.linked) {
       const { state, notes } = readAddress(this.id, this.controls, this.defaults);
       this.linked = false;
       this.setInputs(state);
-      this.linkNotes = notes.join(" ");
+      this.linkNotes = notes.concat(pin.notes ?? []).join(" ");
     }
+    if (pin && !this.pinned && this.root.querySelector(".pin")) this.pin(pin.state);
     this.update();
   }
 
@@ -164,10 +227,11 @@ class Illustration {
   }
 
   show(state, text, frame) {
-    if (this.linkNotes) this.tell(this.linkNotes);
+    if (this.linkNotes) this.tell("link", this.linkNotes);
     this.linkNotes = "";
     if (this.root.getAttribute("aria-busy") === "true") this.root.setAttribute("aria-busy", false);
     if (this.root.classList.contains("failed")) this.root.classList.remove("failed");
+    for (const resolve of this.waiting.splice(0)) resolve();
     if (this.drawn && same(state, this.shown)) return;
     this.drawn = true;
     this.shown = state;
@@ -179,8 +243,7 @@ class Illustration {
     }
     this.text.describe();
     this.root.dispatchEvent(new CustomEvent("shown"));
-    clearTimeout(this.settling);
-    this.settling = setTimeout(() => this.settled(), SETTLE_MS);
+    this.settle();
     this.lookAhead ??= setTimeout(() => {
       this.lookAhead = null;
       fetchAhead([this.texts, this.frames], this.state, this.inHand);
@@ -188,8 +251,11 @@ class Illustration {
   }
 
   /** A screen reader hears the sentence once the control has come to rest. */
-  settled() {
-    const sentence = this.root.querySelector(".sentence");
-    if (this.touched && sentence) this.root.querySelector(".announcer").textContent = spoken(sentence).trim();
+  settle() {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => {
+      const sentence = this.root.querySelector(".sentence");
+      if (this.touched && sentence && !this.playing) this.root.querySelector(".announcer").textContent = spoken(sentence).trim();
+    }, SETTLE_MS);
   }
 }

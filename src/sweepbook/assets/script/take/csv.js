@@ -1,0 +1,17 @@
+// CSV that a spreadsheet opens as it was meant.
+
+/** Where a spreadsheet may start a formula: at the start of a cell, or after what some take for a separator. */
+const FORMULA = /(^|[;\t\r\n])(?=\s*[=+\-@＝＋－＠])/g;
+
+/** Numbers stay numbers, the negative ones too; text stays text. @param {number | string | boolean | null | undefined} item */
+function cell(item) {
+  if (typeof item !== "string") return String(item ?? "");
+  const text = item.replace(FORMULA, "$1'");
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** @param {any[]} row */
+const csvLine = (row) => `${row.map(cell).join(",")}\r\n`;
+
+/** Without a byte-order mark Excel misreads anything beyond ASCII. @param {string[]} lines */
+const csvFile = (lines) => new Blob(["\ufeff", lines.join("")], { type: "text/csv;charset=utf-8" });
