@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing a whole process, serving a site as GitHub Pages does, and timing moves."""
+"""What the benchmarks share: timing a process, serving a site as GitHub Pages does, and timing moves."""
 
 import gzip
 import json
@@ -8,9 +8,7 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import threading
-import time
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,6 +18,14 @@ from urllib.parse import unquote, urlsplit
 
 BENCH = Path(__file__).parent
 SWEEPBOOK = [sys.executable, "-m", "sweepbook"]
+# A child's peak memory starts from its parent's, so a small process stands between.
+LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - started, usage.ru_maxrss / 1000)
+sys.exit(bool(status))
+"""
 
 
 class Run(NamedTuple):
@@ -34,14 +40,11 @@ def timed(command, *, repeat=3, before=None):
     for _ in range(repeat):
         if before:
             before()
-        with tempfile.TemporaryFile() as log:
-            started = time.perf_counter()
-            process = subprocess.Popen(command, stdout=log, stderr=log, env=env | {"PYTHONPATH": str(BENCH)})
-            _, status, usage = os.wait4(process.pid, 0)
-            runs.append(Run(time.perf_counter() - started, usage.ru_maxrss / 1000))
-            if status:
-                log.seek(0)
-                raise RuntimeError(f"{command} failed:\n{log.read().decode()[-2000:]}")
+        launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
+        done = subprocess.run(launch, capture_output=True, text=True, env=env | {"PYTHONPATH": str(BENCH)})
+        if done.returncode:
+            raise RuntimeError(f"{command} failed:\n{done.stderr[-2000:]}")
+        runs.append(Run(*map(float, done.stdout.split()[-2:])))
     return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
 
 
@@ -115,7 +118,7 @@ def metric(session, name):
 
 
 def time_moves(session, function, moves):
-    """Median milliseconds of main-thread time, and of waiting, for each `await function(move)` and its paint."""
+    """Median ms of main-thread time, and of waiting, for each `await function(move)` and its paint."""
     session.send("Runtime.evaluate", {"expression": f"window.timedMove = {function}"})
     busy, waited = [], []
     for move in moves:

@@ -51,16 +51,19 @@ BOKEH = {
         window.sliders ??= [...Bokeh.documents[0].all_models].filter((model) => model.type === "Slider");
         sliders[axis].value = stop;
     }""",
-    "read": """() => (window.sources ??= [0, 1].map((n) => Bokeh.documents[0].get_model_by_name(`source${n}`)).filter(Boolean))
+    "read": """() => (window.sources ??= [0, 1]
+        .map((n) => Bokeh.documents[0].get_model_by_name(`source${n}`)).filter(Boolean))
         .map((source) => source.data.y0)""",
-    "ready": """() => window.Bokeh?.documents.length && [...Bokeh.index.query((view) => view.model.type === "Figure")]
+    "ready": """() => window.Bokeh?.documents.length
+        && [...Bokeh.index.query((view) => view.model.type === "Figure")]
         .some((view) => view.has_finished())""",
 }
 CHECKED_MOVE = """async ({axis, stop, expected}) => {
     (%(move)s)(axis, stop);
     const right = () => {
         const drawn = (%(read)s)();
-        return expected.every((points, panel) => points.every(([at, y, slack]) => Math.abs(drawn[panel][at] - y) <= slack));
+        return expected.every((points, panel) =>
+            points.every(([at, y, slack]) => Math.abs(drawn[panel][at] - y) <= slack));
     };
     for (let frames = 0; !right(); frames++) {
         if (frames > 600) throw new Error("The page shows the wrong state");

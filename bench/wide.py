@@ -1,4 +1,4 @@
-"""Every command on books of awkward shapes, from the command line and from Python; and 200 pages beside MkDocs.
+"""Every command on books of awkward shapes, and 200 pages beside MkDocs Material.
 
 uv run --group bench bench/wide.py [BOOK ...]
 """
@@ -41,12 +41,18 @@ def wave(number):
     @illustration(f"wave{number}", k=Slider(1, 50))
     def model(k):
         y = np.sin(k * short / 9 + number)
-        return View(Panel(Line(short, y, label="wave")), Panel(Points(short[::10], y[::10])), values={"top": y.max()})
+        panels = Panel(Line(short, y, label="wave")), Panel(Points(short[::10], y[::10]))
+        return View(*panels, values={"top": y.max()})
     return model
 
 globals().update({f"wave{number}": wave(number) for number in range(50)})
 """
-MKDOCS = "site_name: Pages\ndocs_dir: content\ntheme: {name: material}\nmarkdown_extensions: [{pymdownx.arithmatex: {generic: true}}]\n"
+MKDOCS = """
+site_name: Pages
+docs_dir: content
+theme: {name: material}
+markdown_extensions: [{pymdownx.arithmatex: {generic: true}}]
+"""
 
 
 def placed(*names):
@@ -59,8 +65,10 @@ def pages(total):
 
     def section(n):
         return (
-            f"## Section {n}\n\nThe sum of $a_{{{n}}} x^k$ converges where $|x| < {n}$, and the rest of this paragraph "
-            f"is here to *weigh* what ordinary prose weighs.\n\n$$\n\\sum_{{k=0}}^{{{n}}} \\frac{{x^k}}{{k!}} \\approx e^x\n$$\n"
+            f"## Section {n}\n\nThe sum of $a_{{{n}}} x^k$ converges where $|x| < {n}$, "
+            "and the rest of this paragraph "
+            "is here to *weigh* what ordinary prose weighs.\n\n"
+            f"$$\n\\sum_{{k=0}}^{{{n}}} \\frac{{x^k}}{{k!}} \\approx e^x\n$$\n"
         )
 
     files = {

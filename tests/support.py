@@ -26,7 +26,7 @@ x = np.linspace(0, 1, 201)
 def cooling(t, mode):
     kept = np.exp(-((mode * np.pi) ** 2) * t)
     return View(
-        Panel(Line(x, kept * np.sin(mode * np.pi * x), label="now"), x_label="position", y_label="temperature"),
+        Panel(Line(x, kept * np.sin(mode * np.pi * x), label="now"), x_label="x", y_label="u"),
         values={"kept": kept},
         claims={"The rod never heats up": kept <= 1},
     )
@@ -94,7 +94,7 @@ def settle(page, id):
 def slide(page, id, name, index):
     """Move a slider as a drag does, with no change event."""
     page.locator(f"[id='{id}'] input[name='{name}']").evaluate(
-        "(input, index) => { input.value = index; input.dispatchEvent(new Event('input', {bubbles: true})); }",
+        "(input, index) => { input.value = index;input.dispatchEvent(new Event('input', {bubbles: true})); }",
         index,
     )
 

@@ -15,9 +15,11 @@ from plotly.subplots import make_subplots
 SLIDERS = """
 const graph = document.getElementById("{plot_id}");
 const at_once = {mode: "immediate", transition: {duration: 0}, frame: {duration: 0, redraw: false}};
-const inputs = SHAPE.map((stops) => Object.assign(document.createElement("input"), {type: "range", max: stops - 1, value: 0}));
+const inputs = SHAPE.map((stops) =>
+    Object.assign(document.createElement("input"), {type: "range", max: stops - 1, value: 0}));
 document.body.prepend(...inputs);
-document.body.oninput = () => Plotly.animate(graph, [inputs.map((input) => input.value).join()], at_once).catch(() => {});
+document.body.oninput = () =>
+    Plotly.animate(graph, [inputs.map((input) => input.value).join()], at_once).catch(() => {});
 """
 
 model = MODELS[sys.argv[1]]

@@ -39,9 +39,7 @@ def build(
     site = make_site(book)
     if strict and site.warnings:
         listed = "".join(f"\n  {warning}" for warning in site.warnings)
-        raise BookError(
-            f"A strict build allows no warning, and this book has {counted(len(site.warnings), 'warning')}:{listed}"
-        )
+        raise BookError(f"A strict build fails on {counted(len(site.warnings), 'warning')}:{listed}")
     write_site(destination, site.files)
     return Built(destination, site, tuple(book.notes))
 
@@ -56,7 +54,7 @@ def diff(
 ) -> list[Change]:
     """Sweep afresh, and return every difference from the approved tables. `update` then approves them.
 
-    A table that differs only by round-off is left as it is, so that approving on another machine is no change.
+    A table that differs only by round-off is left as it is, so that other machines change nothing.
     """
     book = read_book(folder, Options(jobs=jobs, cache=False, scheduler=scheduler))
     tables = {id: table_text(sweep) for id, sweep in book.sweeps.items()}

@@ -15,16 +15,19 @@ def marks(n):
     y = np.where((x == 2) & (n == 4), np.nan, x * (n + 1))
     every = [
         Band(x, y / 2, y * 2), Line(x, y, label=f"n = {n}"), Line([1, 2], [3, 4]), Points(x[:n], y[:n]),
-        ErrorBars(x[:3], y[:3] + 1, n / 5), Arrow(x, 1, x, y), Rule(x=n + 1), Rule(y=n + 1), Text(x, y, [f"{v}" for v in y]),
+        ErrorBars(x[:3], y[:3] + 1, n / 5), Arrow(x, 1, x, y), Rule(x=n + 1), Rule(y=n + 1),
+        Text(x, y, [f"{v}" for v in y]),
     ]
     bars = [Bars(["a", "b"], [1, 2]), Bars(["a", "b"], [n - 2, 9 - n]), Line(["a", "b"], [n, 1])]
     return View(Panel(every), Panel(every, x_scale="symlog", y_scale="log"), Panel(bars))
 """
 PICTURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(graph => {
-    const shapes = [...graph.querySelectorAll(".overplot :is(path, text)")].filter(each => each.getAttribute("d") !== "");
+    const shapes = [...graph.querySelectorAll(".overplot :is(path, text)")]
+        .filter(each => each.getAttribute("d") !== "");
     Plotly.Fx.hover(graph, [{curveNumber: 1, pointNumber: 0}]);
     return [
-        shapes.map(each => ["d", "transform", "style"].map(name => each.getAttribute(name)) + each.textContent),
+        shapes.map(each => ["d", "transform", "style"].map(name => each.getAttribute(name))
+            + each.textContent),
         graph.querySelector(".hovertext").textContent,
     ];
 })"""

@@ -149,7 +149,8 @@ def test_a_book_extends_the_templates_and_adds_its_own_files(tmp_path):
             downloads = { "data.txt" = "extra:write" }
         """,
         "extra.py": "def write(path):\n    path.write_text('numbers')",
-        "templates/base.html": '{% extends "sweepbook/base.html" %}{% block head %}<meta name="mine">{% endblock %}',
+        "templates/base.html": '{% extends "sweepbook/base.html" %}'
+        '{% block head %}<meta name="mine">{% endblock %}',
         "templates/custom.css": "h1 { color: teal }",
         "content/CNAME": "books.example",
         "content/.secret": "hidden",

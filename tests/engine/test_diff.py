@@ -90,7 +90,8 @@ def test_a_changed_model_fails_until_it_is_approved(tmp_path, capsys):
     edit(book, '"kept": kept', '"kept": kept * (0.5 if mode == 2 and t > 0 else 1)')
     approved = files_of(book / "tests")
     assert main(["diff", str(book)]) == 1
-    expected = "cooling: value kept changed in 100 of 303 states; worst at t=0.005, mode=2: 0.820868717 -> 0.410434359"
+    worst = "t=0.005, mode=2: 0.820868717 -> 0.410434359"
+    expected = f"cooling: value kept changed in 100 of 303 states; worst at {worst}"
     assert expected in capsys.readouterr().out
     assert files_of(book / "tests") == approved
     assert (main(["diff", str(book), "--update"]), main(["diff", str(book)])) == (0, 0)

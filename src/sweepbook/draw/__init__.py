@@ -1,1 +1,1 @@
-"""From swept marks to pictures: one layout and one theme, drawn by Plotly on screen and matplotlib elsewhere."""
+"""From swept marks to pictures: one layout and one theme, for Plotly and matplotlib alike."""

@@ -39,7 +39,7 @@ class Layout(NamedTuple):
 
     @property
     def margins(self) -> tuple[int, int, int, int]:
-        """Top, right, bottom and left on screen. Both renderers use them, so nothing jumps at the takeover."""
+        """Top, right, bottom and left on screen. Both renderers use them, so that nothing jumps."""
         longest = max((len(text) for _, text in self.y.ticks), default=0)
         left = min(16 + 7 * max(longest, 3) + (20 if self.y.label else 0), theme.WIDTH // 3)
         return (

@@ -22,7 +22,7 @@ _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 
 @dataclass(frozen=True)
 class Table:
-    """A finished sweep as a claim sees it: each value or control as an array with one axis for each control."""
+    """A finished sweep as a claim sees it: each value or control as an array over the grid."""
 
     grid: Grid
     arrays: Mapping[str, NDArray[Any]]
@@ -99,9 +99,7 @@ def illustration(
 ) -> Callable[[Callable[..., View]], Illustration]:
     """Declare a function's controls, how its values are written, and any claims about the whole table."""
     if not isinstance(id, str) or not _ID.fullmatch(id):
-        raise BookError(
-            'An illustration starts with an id of letters, digits, "-" and "_": @illustration("cooling", ...).'
-        )
+        raise BookError('Start with an id of letters, digits, "-" and "_": @illustration("cooling", ...).')
     if not all(isinstance(claim, Claim) for claim in claims):
         raise BookError(f"In illustration '{id}', give each control its parameter's name: t=Slider(...).")
     values = {name: item for name, item in declared.items() if isinstance(item, Value)}

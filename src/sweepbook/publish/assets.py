@@ -16,7 +16,7 @@ STYLES = PACKAGE / "assets" / "style"
 FAMILIES = {"serif": "Source Serif 4", "sans": "Source Sans 3"}
 _FONT_FILE = re.compile(r".*?-\d-(?P<script>.+)-(?P<weight>\d00)-(?P<style>\w+)\.woff2")
 _KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
-_COMMENT = re.compile(r"^\s*(?:/\*.*?\*/|//[^\n]*)\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
+_COMMENT = re.compile(r"^\s*(?:/\*(?:(?!\*/).)*\*/|//[^\n]*)\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
 
 
 def digest(*parts: bytes) -> str:
@@ -32,7 +32,7 @@ def _joined(files: list[Path]) -> str:
 
 
 def script_text(folder: str) -> str:
-    """One folder of assets/script as one script. Modules would be simpler, but do not load from file://."""
+    """One folder of assets/script as one script. Modules would not load from file://."""
     files = sorted((SCRIPTS / folder).glob("*.js"), key=lambda file: (file.stem == "main", file.name))
     return f'(() => {{\n"use strict";\n{_joined(files)}\n}})();\n'
 

@@ -1,4 +1,4 @@
-"""The Jinja environment. A book's template wins over the engine's, which it can extend as `sweepbook/<name>`."""
+"""The Jinja environment. A book's template wins over ours, which it can extend as `sweepbook/<name>`."""
 
 import traceback
 from collections.abc import Iterator

@@ -15,7 +15,7 @@ FOLDER = "tests/tables"
 def _is_table(file: Path) -> bool:
     """Other JSON may be kept in the folder, and is neither compared nor deleted."""
     try:
-        return {"format", "id", "controls"} <= json.loads(file.read_bytes()).keys()
+        return {"format", "id", "controls"} <= set(json.loads(file.read_bytes()).keys())
     except (ValueError, AttributeError):
         return False
 

@@ -26,7 +26,9 @@ def _value(items: list[Scalar], declared: Value, shape: tuple[int, ...]) -> Colu
         column = Column.of_numbers(numbers.reshape(shape))
         return Column(column.pool, column.codes)
     # True equals 1 and a Tex equals its text, so the type is part of what makes an item distinct.
-    typed = Column.of([(type(item), item if item == item else np.nan) for item in items], shape)
+    typed: Column[Any] = Column.of(
+        [(type(item).__name__, item if item == item else np.nan) for item in items], shape
+    )
     return Column([item for _, item in typed.pool], typed.codes)
 
 

@@ -34,7 +34,7 @@ def interned(items: Iterable[U]) -> tuple[list[U], Codes]:
 class Column(Generic[T]):
     """`pool` holds each distinct item. `codes` indexes it, with one axis for each control.
 
-    An axis has length 1 where the quantity does not depend on that control, so `codes` broadcasts to the grid.
+    An axis has length 1 where the quantity does not depend on that control, so `codes` broadcasts.
     """
 
     pool: Sequence[T]
@@ -66,7 +66,7 @@ class Column(Generic[T]):
 
     def at(self, state: State) -> T:
         place = tuple(index if n > 1 else 0 for index, n in zip(state, self.codes.shape, strict=True))
-        return self.pool[self.codes[place]]
+        return self.pool[int(self.codes[place])]
 
     def map(self, function: Callable[[T], U]) -> "Column[U]":
         """Call `function` once for each distinct item."""

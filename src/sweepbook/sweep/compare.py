@@ -78,8 +78,8 @@ def _moved(table: Json, name: str, parts: list[tuple[str, _Quantity, _Quantity, 
         state = np.unravel_index(worst, [len(control["values"]) for control in controls]) if controls else ()
         at = ", ".join(f"{c['name']}={slug(c['values'][i])}" for c, i in zip(controls, state, strict=True))
         detail = (
-            f"changed in {count:,} of {counted(excess.shape[1], 'state')}; worst at {at or 'its only state'}: "
-            f"{part}{old.items[worst]!r} -> {new.items[worst]!r}"
+            f"changed in {count:,} of {counted(excess.shape[1], 'state')}; "
+            f"worst at {at or 'its only state'}: {part}{old.items[worst]!r} -> {new.items[worst]!r}"
         )
         yield Change(table["id"], name, detail, count)
 
@@ -102,7 +102,8 @@ def _controls(old: Json, new: Json) -> Iterator[Change]:
                 for word, s in (("lost", gone), ("gained", added))
                 if s
             ]
-            detail = f"changed: '{name}' had {len(was)} stops and has {len(now)} ({'; '.join(lists) or 'in a new order'})"
+            how = "; ".join(lists) or "in a new order"
+            detail = f"changed: '{name}' had {len(was)} stops and has {len(now)} ({how})"
             yield Change(new["id"], "the grid", detail)
 
 

@@ -81,7 +81,7 @@ def _digits(rows: Integers) -> list[str]:
 
 
 def pack(rows: Floats, low: Floats, high: Floats, visible: Floats) -> list[str]:
-    """Encode arrays of one length. Each has its finite `low` and `high`, and the span of axis that shows it."""
+    """Encode arrays of one length. Each has its finite `low` and `high`, and the span of its axis."""
     if not rows.shape[1]:
         return ["="] * len(rows)
     with np.errstate(all="ignore"):

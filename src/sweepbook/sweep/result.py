@@ -78,7 +78,7 @@ class Sweep:
         return any(isinstance(item, Tex) for item in self.column(name).pool)
 
     def text(self, name: str, spec: str = "", *, bare: bool = False) -> Column[str]:
-        """A value or control as the reader sees it. `bare` leaves out units and choices' labels, for maths."""
+        """A value or control as the reader sees it. `bare` leaves out units and labels, for maths."""
         column = self.column(name)
         written(1, spec)
         if name in self.grid.names:
