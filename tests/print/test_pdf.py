@@ -138,3 +138,11 @@ def test_bad_settings(export, tmp_path, setting, args, message):
     )
     assert status == 1
     assert message in said
+
+
+def test_a_mistake_in_the_book_closes_the_waiting_browser(chromium, export, tmp_path):
+    status, said = export(
+        "pdf", heat_book(tmp_path, **{"templates/print/title_page.html": "\n<p>\n{{ nothing }}"})
+    )
+    assert status == 1
+    assert said.startswith("error: templates/print/title_page.html:2:")

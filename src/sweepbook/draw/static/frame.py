@@ -43,9 +43,10 @@ def foot_ticks(axis: Axis, type: Type, length: float) -> tuple[Ticks, bool]:
     if axis.categories:
         slot = length / len(texts) - PAD
         texts = [type.wrap(text, slot, split_words=False) for text in texts]
-        if max(map(type.width, texts)) > slot:
-            return side_ticks(axis, type, length, 8 * type.size), True
-    return _thinned(axis, texts, [type.width(text) + 0.6 * type.size for text in texts], length), False
+    ticks = _thinned(axis, texts, [type.width(text) + 0.5 * type.size for text in texts], length)
+    if axis.categories and len(ticks) < len(texts):
+        return side_ticks(axis, type, length, 8 * type.size), True
+    return ticks, False
 
 
 def _widest(ticks: Ticks, type: Type) -> float:

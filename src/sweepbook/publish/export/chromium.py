@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,6 +32,8 @@ _HOW = (
     "or give the browser's path as the setting 'chromium'."
 )
 
+Files = Mapping[str, bytes]
+
 
 def find_chromium(root: Path, setting: str) -> str | None:
     """The browser that the setting names, or one on PATH. None leaves the choice to Playwright."""
@@ -44,11 +47,11 @@ def find_chromium(root: Path, setting: str) -> str | None:
 
 
 @contextmanager
-def opened(executable: str | None, files: Mapping[str, bytes]) -> Iterator[Page]:
-    """`files[DOCUMENT]`, loaded for printing."""
+def opened(executable: str | None, coming: Future[Files]) -> Iterator[Page]:
+    """The file DOCUMENT, loaded for printing. The browser starts while the files are still being made."""
 
     def serve(route: Route) -> None:
-        name = route.request.url.removeprefix(ORIGIN)
+        name, files = route.request.url.removeprefix(ORIGIN), coming.result()
         if name in files:
             route.fulfill(
                 body=files[name], content_type=_TYPES.get(Path(name).suffix, "application/octet-stream")
@@ -69,6 +72,7 @@ def opened(executable: str | None, files: Mapping[str, bytes]) -> Iterator[Page]
             page.set_default_timeout(0)
             page.emulate_media(media="print")
             page.route("**", serve)
+            coming.result()
             page.goto(ORIGIN + DOCUMENT)
             yield page
             browser.close()

@@ -1,8 +1,7 @@
 """The book as a PDF, printed by Chromium."""
 
 import logging
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
 from typing import Any
 
@@ -12,7 +11,7 @@ from pypdf.generic import Destination, Fit
 from sweepbook.book import Book
 from sweepbook.errors import BookError, suggest
 from sweepbook.publish.assets import PACKAGE, VENDOR
-from sweepbook.publish.export.chromium import DOCUMENT, find_chromium, opened
+from sweepbook.publish.export.chromium import DOCUMENT, Files, find_chromium, opened
 from sweepbook.publish.export.edition import Edition, Entry
 from sweepbook.publish.templating import template_errors
 
@@ -44,7 +43,7 @@ def _places(pdf: PdfReader) -> dict[str, tuple[int, Destination]]:
     return {f"#{name.lstrip('/')}": (pages[place.raw_get("/Page")], place) for name, place in found}
 
 
-def _printed(executable: str | None, files: Mapping[str, bytes], text_height: float) -> PdfReader:
+def _printed(executable: str | None, files: Future[Files], text_height: float) -> PdfReader:
     """Chromium cannot refer to a page by its number, so we print, look the numbers up, and print again."""
     with opened(executable, files) as page:
         page.evaluate(_script("fit"))
@@ -88,21 +87,26 @@ def _bound(pdf: PdfReader, book: Book, contents: list[Entry]) -> bytes:
     return file.getvalue()
 
 
+def _files(edition: Edition, paper: str) -> Files:
+    margins = HEAD, round((PAPERS[paper][0] - TEXT_WIDTH) / 2 - 0.1, 2), FOOT
+    return {
+        **edition.files,
+        **{f"assets/{font.name}": font.read_bytes() for font in (VENDOR / "figures").glob("*.ttf")},
+        "pages.css": edition.render("pages.css", paper=paper, margins=margins, quoted=_css_string),
+        DOCUMENT: edition.render(DOCUMENT, contents=edition.contents()),
+    }
+
+
 def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, list[BookError]]:
     """The file, and the warnings that making it gave."""
-    paper, executable = (
-        paper_named(paper or book.settings.paper),
-        find_chromium(book.root, book.settings.chromium),
-    )
-    width, height = PAPERS[paper]
-    margins = HEAD, round((width - TEXT_WIDTH) / 2 - 0.1, 2), FOOT
-    with template_errors(book.root):
-        edition = Edition(book, "pdf", grey)
-        contents = edition.contents()
-        files = {f"assets/{font.name}": font.read_bytes() for font in (VENDOR / "figures").glob("*.ttf")}
-        files["pages.css"] = edition.render("pages.css", paper=paper, margins=margins, quoted=_css_string)
-        files[DOCUMENT] = edition.render(DOCUMENT, contents=contents)
-    # Playwright refuses a thread that runs an event loop, as a notebook's does.
-    with ThreadPoolExecutor(1) as thread:
-        pdf = thread.submit(_printed, executable, files | edition.files, height - HEAD - FOOT).result()
-    return _bound(pdf, book, contents), edition.warnings
+    paper = paper_named(paper or book.settings.paper)
+    executable = find_chromium(book.root, book.settings.chromium)
+    files: Future[Files] = Future()
+    # Playwright also needs a thread of its own where the caller's runs an event loop, as a notebook's does.
+    with ThreadPoolExecutor(1) as thread, template_errors(book.root):
+        try:
+            pdf = thread.submit(_printed, executable, files, PAPERS[paper][1] - HEAD - FOOT)
+            files.set_result(_files(edition := Edition(book, "pdf", grey), paper))
+        finally:
+            files.cancel()
+    return _bound(pdf.result(), book, edition.contents()), edition.warnings
