@@ -170,14 +170,9 @@ def places(layout: Layout, mark: Style) -> list[list[int]]:
 def _in_data_units(layout: Layout, mark: Style, index: int, drawn: Floats) -> Floats:
     axis = list(CHANNELS.get(mark.kind, {}).values())[index : index + 1]
     if mark.categories and (spots := places(layout, mark)[index]):
-        return np.array(spots, dtype=float)[np.rint(drawn).astype(int)]
-    return (
-        layout.x.scale.inverse(drawn)
-        if axis == ["x"]
-        else layout.y.scale.inverse(drawn)
-        if axis == ["y"]
-        else drawn
-    )
+        return np.array(spots, dtype=float).take(np.rint(drawn).astype(int))
+    scale = layout.x.scale if axis == ["x"] else layout.y.scale if axis == ["y"] else Scale()
+    return scale.inverse(drawn)
 
 
 class Drawing:
