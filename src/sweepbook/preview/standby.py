@@ -16,7 +16,8 @@ from sweepbook.errors import BookError
 from sweepbook.preview.messages import HEADER, Farewell, Order, Outcome, framed
 from sweepbook.publish.downloads import Download, downloads
 from sweepbook.publish.site import make_site
-from sweepbook.publish.templating import template_errors
+from sweepbook.publish.templating import TEMPLATES, environment, template_errors
+from sweepbook.settings import Settings
 from sweepbook.sweep.batch import Options
 from sweepbook.sweep.cache.editions import edition
 
@@ -69,6 +70,21 @@ def _answers(order: Order) -> Iterator[Outcome | Farewell]:
     yield Farewell(frozenset(written), tuple(n for n in sys.modules if n.partition(".")[0] in EARLY))
 
 
+def _get_ready(modules: list[str]) -> None:
+    """Do whatever does not depend on the book."""
+    gc.set_threshold(50_000)
+    for name in modules:
+        with suppress(Exception):
+            import_module(name)
+    if modules:
+        env = environment(TEMPLATES, Settings())
+        for name in env.list_templates(
+            filter_func=lambda name: not name.startswith(("print/", "sweepbook/"))
+        ):
+            env.get_template(name)
+    gc.freeze()
+
+
 def main() -> None:
     # The pipes move aside, so that a model's print() reaches the terminal and input() reads no order.
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -76,11 +92,7 @@ def main() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     software = edition("")
-    for name in orders.readline().decode().split():
-        with suppress(Exception):
-            import_module(name)
-    gc.freeze()
-    gc.set_threshold(50_000)
+    _get_ready(orders.readline().decode().split())
     if not (size := int.from_bytes(orders.read(HEADER))):
         return
     order = pickle.loads(orders.read(size))
