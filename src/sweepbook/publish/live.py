@@ -14,10 +14,8 @@ from sweepbook.draw.scene import Layout, Scene
 from sweepbook.model.grid import State
 from sweepbook.model.marks import Style
 from sweepbook.prose import Placed
-from sweepbook.prose.listings import highlighted
 from sweepbook.publish.assets import Assets, digest
-from sweepbook.publish.frames import add_store, data_script
-from sweepbook.publish.source import Listing
+from sweepbook.publish.frames import add_store
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.result import Sweep
 from sweepbook.sweep.tables import _value as tabled
@@ -117,14 +115,3 @@ def add_values(sweep: Sweep, assets: Assets) -> str:
     columns = {name: sweep.column(name) for name in sweep.grid.names}
     columns |= {name: tabled(column) for name, column in sweep.values.items()}
     return add_store(f"{sweep.id}-values", columns, assets, names=list(columns), lengths=sweep.grid.shape)
-
-
-def add_code(id: str, listings: list[Listing], assets: Assets, known: MutableMapping[str, str]) -> str:
-    def coloured(code: str) -> str:
-        if (key := digest(code.encode())) not in known:
-            known[key] = highlighted(code, "python")
-        return known[key]
-
-    pairs = [(listing.file, coloured(listing.code)) for listing in listings]
-    html = assets.env.get_template("parts/code.html").render(listings=pairs)
-    return assets.add(f"{id}-code.js", data_script(html), "frames")

@@ -10,9 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import lru_cache
 from html import unescape
+from itertools import chain, count, pairwise
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import numpy as np
 import orjson
 
 from sweepbook.prose import Rendered
@@ -21,15 +23,16 @@ from sweepbook.publish.assets import Assets, digest
 from sweepbook.publish.frames import data_script
 
 FILE_BYTES = 40_000
-IN_HEADING = 3
-"""A term's weight in a section is 0, 1 or 2 by how often it occurs, or else this."""
+WEIGHTS = np.array([3, 0, 1, 1, 2])
+"""A term's weight in a section: first if it is in the heading, then if it occurs once, twice, and so on."""
 
 _DENSE = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _WORD = re.compile(rf"((?:(?=[^\W\d])[{_DENSE}])+)|([^\W_{_DENSE}]+)")
 _PLAIN = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"})
 _UNREAD = re.compile(
     r"<(?:(svg|script|style|form|noscript|template|button)\b"
-    r'|(\w+)(?:\s[^<>]*?)?\s(?:hidden(?=[\s>=])|aria-hidden="true"|class="(?:tools|kicker|settings|panels[^"]*)"))[^<>]*>'
+    r'|(\w++)(?:\s++[\w:-]++(?:="[^"]*+")?+)*?\s++'
+    r'(?:hidden(?=[\s>=])|aria-hidden="true"|class="(?:tools|kicker|settings|show-state|panels[^"]*)"))[^<>]*>'
 )
 _HEADING = re.compile(r'<h([1-6])\b[^<>]*?\sid="([^"]*)"[^<>]*>(.*?)</h\1>', re.DOTALL)
 _BLOCK_END = re.compile(r"</(?:t[dh]|d[dt]|summary|label|figcaption|pre|h[1-6])>")
@@ -89,18 +92,36 @@ def sections(page: Rendered) -> list[Section]:
     return found
 
 
-def _weights(section: Section) -> dict[str, int]:
-    counts = Counter([term for word in section.text.split() for term in terms(word)])
-    weights = {term: (count > 1) + (count > 3) for term, count in counts.items()}
-    return weights | dict.fromkeys(terms(section.heading), IN_HEADING)
+def _entry(section: Section) -> tuple[tuple[str, ...], str, list[int]]:
+    """A section, its terms, and how often each occurs. One in the heading counts as 0."""
+    counts: dict[str, int] = Counter(chain.from_iterable(map(terms, section.text.split())))
+    counts = {**counts, **dict.fromkeys(terms(section.heading), 0)}
+    return tuple(section), " ".join(counts), list(counts.values())
 
 
 def _entries(page: Rendered, known: MutableMapping[str, str]) -> Any:
-    """A page's sections, each with the weights of its terms."""
     key = digest(f"{page.page.url}\n{page.page.title}\n".encode(), page.html.encode())
     if key not in known:
-        known[key] = orjson.dumps([(tuple(each), _weights(each)) for each in sections(page)]).decode()
+        known[key] = orjson.dumps(list(map(_entry, sections(page)))).decode()
     return orjson.loads(known[key])
+
+
+def _postings(entries: Sequence[Any]) -> list[tuple[str, list[int]]]:
+    """Each term, with a number for each section that has it: 4 × the gap since the last such, plus a weight."""
+    ids: dict[str, int] = defaultdict(count().__next__)
+    words = chain.from_iterable(joined.split() for _, joined, _ in entries)
+    term = np.fromiter(map(ids.__getitem__, words), np.int64)
+    often = np.fromiter(chain.from_iterable(counts for *_, counts in entries), np.int64)
+    order = np.argsort(term, kind="stable")
+    section = np.repeat(np.arange(len(entries)), [len(counts) for *_, counts in entries] or 0)[order]
+    first = np.diff(term[order], prepend=-1) > 0
+    gaps = np.where(first, section, np.diff(section, prepend=0))
+    numbers = 4 * gaps + WEIGHTS.take(often[order], mode="clip")
+    bounds = pairwise([*np.flatnonzero(first).tolist(), len(numbers)])
+    listed = numbers.tolist()
+    pairs = [(word, listed[start:end]) for word, (start, end) in zip(ids, bounds, strict=True)]
+    # This is the order in which JavaScript compares strings.
+    return sorted(pairs, key=lambda pair: pair[0].encode("utf-16-be"))
 
 
 def _runs(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
@@ -115,24 +136,14 @@ def _runs(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
 
 def add_index(pages: Iterable[Rendered], assets: Assets, known: MutableMapping[str, str]) -> str:
     """Write the index, and return the URL of the file that lists its parts."""
-    texts = []
-    # One number for each section with the term: four times the gap since the last such, plus the weight.
-    postings: dict[str, list[int]] = defaultdict(list)
-    latest: dict[str, int] = {}
-    for number, (section, weights) in enumerate(entry for page in pages for entry in _entries(page, known)):
-        texts.append(section)
-        for term, weight in weights.items():
-            postings[term].append(4 * (number - latest.get(term, 0)) + weight)
-            latest[term] = number
-    # This is the order in which JavaScript compares strings.
-    ordered = sorted(postings.items(), key=lambda item: item[0].encode("utf-16-be"))
+    entries = [entry for page in pages for entry in _entries(page, known)]
 
     def file(name: str, data: object) -> str:
         return assets.add(f"{name}.js", data_script(data), "assets/search")
 
     index = {
-        "count": len(texts),
-        "terms": [(run[0][0], file("terms", run)) for _, run in _runs(ordered)],
-        "sections": [(start, file("sections", run)) for start, run in _runs(texts)],
+        "count": len(entries),
+        "terms": [(run[0][0], file("terms", run)) for _, run in _runs(_postings(entries))],
+        "sections": [(start, file("sections", run)) for start, run in _runs([each[0] for each in entries])],
     }
     return file("index", index)

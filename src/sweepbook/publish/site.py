@@ -15,7 +15,7 @@ from sweepbook.publish.assets import Assets
 from sweepbook.publish.downloads import Download, downloads
 from sweepbook.publish.frames import data_script
 from sweepbook.publish.search import add_index
-from sweepbook.publish.source import Sources, offers_code
+from sweepbook.publish.source import Sources, add_source, offers_code
 from sweepbook.publish.templating import environment, template_errors
 from sweepbook.sweep.memo import memo
 from sweepbook.sweep.tables import table_text
@@ -106,10 +106,7 @@ class Pages:
         offered = {ill.sweep.id: ill for ill in placed if offers_code(ill, self.book.settings)}
         sources = Sources(self.book.root)
         with memo(self.book.root, "code", cache=self.book.options.cache) as known:
-            return {
-                id: live.add_code(id, sources.listings(ill), self.assets, known)
-                for id, ill in offered.items()
-            }
+            return {id: add_source(ill, sources, self.assets, known) for id, ill in offered.items()}
 
     def _urls(self, ill: Placed) -> dict[str, str]:
         id = ill.sweep.id

@@ -9,11 +9,18 @@ import inspect
 import linecache
 import tokenize
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, MutableMapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import orjson
 
 from sweepbook.prose import Placed
+from sweepbook.prose.listings import highlighted
+from sweepbook.publish.assets import Assets, digest
+from sweepbook.publish.frames import data_script
 from sweepbook.settings import Settings
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -134,15 +141,10 @@ class Sources:
                     yield self._module(path), tuple(parts[cut:])
                     return
 
-    def listings(self, placed: Placed) -> list[Listing]:
-        """The illustration's own module first."""
-        code = inspect.unwrap(placed.sweep.illustration.function).__code__
-        path = self.root / code.co_filename
-        if not path.is_file():  # A notebook's cell.
-            lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
-            return [Listing("", "".join(inspect.getblock(lines)))]
+    def listings(self, path: Path, line: int) -> tuple[list[Listing], set[Path]]:
+        """What the function at this line uses, its own module first, and the files that decided it."""
         own = self._module(path)
-        chosen = {own: {statement for statement in own.body if code.co_firstlineno in _span(statement)}}
+        chosen = {own: {statement for statement in own.body if line in _span(statement)}}
         waiting = [(own, name) for statement in chosen[own] for name in _uses(statement)]
         seen = set()
         for module, name in waiting:
@@ -155,11 +157,39 @@ class Sources:
                 if allowed and statement not in chosen.setdefault(module, set()):
                     chosen[module].add(statement)
                     waiting += [(module, used) for used in _uses(statement)]
-        return [
+        listings = [
             Listing(self._name(module.path), module.text(statements))
             for module, statements in chosen.items()
             if not all(isinstance(statement, _IMPORTS) for statement in statements)
         ]
+        return listings, {path, *(module.path for module, _ in seen)}
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.name
+
+
+def _fingerprint(files: Iterable[str]) -> list[str]:
+    return [digest(path.read_bytes()) if path.is_file() else "" for path in map(Path, files)]
+
+
+def _coloured(code: CodeType, sources: Sources, known: MutableMapping[str, str]) -> Any:
+    """Each listing's file and HTML, made again only when a file that it came from has changed."""
+    path, line = sources.root / code.co_filename, code.co_firstlineno
+    if not path.is_file():  # A notebook's cell.
+        lines = linecache.getlines(code.co_filename)[line - 1 :]
+        return [("", highlighted("".join(inspect.getblock(lines)), "python"))]
+    key = f"{path}:{line}"
+    files, fingerprint, pairs = orjson.loads(known.get(key, "[[], null, []]"))
+    if _fingerprint(files) != fingerprint:
+        listings, paths = sources.listings(path, line)
+        files = sorted(map(str, paths))
+        pairs = [(listing.file, highlighted(listing.code, "python")) for listing in listings]
+        known[key] = orjson.dumps([files, _fingerprint(files), pairs]).decode()
+    return pairs
+
+
+def add_source(placed: Placed, sources: Sources, assets: Assets, known: MutableMapping[str, str]) -> str:
+    """Write an illustration's source as a script that gives its HTML, and return its URL."""
+    code = inspect.unwrap(placed.sweep.illustration.function).__code__
+    html = assets.env.get_template("parts/code.html").render(listings=_coloured(code, sources, known))
+    return assets.add(f"{placed.sweep.id}-code.js", data_script(html), "frames")

@@ -3,6 +3,7 @@
 const { part, say } = sweepbook;
 
 const RETRY_MS = 2000;
+const DRAG_PIXELS = 8;
 
 class Glance {
   /** @param {Illustration} ill @param {HTMLElement} button */
@@ -49,8 +50,17 @@ class Glance {
       return this.within(Math.round(((clientX - left) / width) * this.last));
     };
     area.onclick = (event) => this.go(stopAt(event));
-    area.onpointerdown = (event) => area.setPointerCapture(event.pointerId);
-    area.onpointermove = (event) => (event.buttons ? this.go(stopAt(event)) : this.mark(stopAt(event)));
+    let [pressedAt, dragging] = [0, false];
+    area.onpointerdown = (event) => {
+      [pressedAt, dragging] = [event.clientX, false];
+      area.setPointerCapture(event.pointerId);
+    };
+    area.onpointermove = (event) => {
+      // A finger that sets out to scroll the page must not move the control.
+      dragging = event.buttons > 0 && (dragging || Math.abs(event.clientX - pressedAt) > DRAG_PIXELS);
+      if (dragging) this.go(stopAt(event));
+      else this.mark(stopAt(event));
+    };
     area.onpointerleave = () => this.mark(ill.shown[this.axis]);
     this.element.onkeydown = (event) => {
       const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, Home: -Infinity, End: Infinity }[event.key];
