@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -53,6 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             for i, (key, question) in enumerate(missing.questions.items(), 1):
                 print(f"{i}. {question} [{key}]")
         return 2
+    except BrokenPipeError:
+        return 0
     except (BadInput, OSError) as error:
         message = f"{getattr(args, 'problem', 'examples')}: {error}"
         if as_json:
@@ -63,6 +66,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _answer(args: argparse.Namespace) -> str:
+    # The matrices here are narrow: more BLAS threads only spin, and on a busy machine they stall.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import numpy as np
 
     from ch13.skill import report

@@ -62,7 +62,6 @@ class Report:
     @property
     def lists(self) -> dict[str, list[str]]:
         lists = {
-            "Take care": self.warnings,
             "Assumptions": self.assumptions,
             "What the result supports": self.supports,
             "What still needs evidence": self.needs_evidence,
@@ -82,18 +81,20 @@ def percent(share: float) -> str:
 
 def as_text(report: Report) -> str:
     blocks = [report.title, textwrap.fill(f"{report.verdict.upper()}. {report.summary}", 100)]
+    if report.warnings:
+        blocks.append(_bullets("Take care", report.warnings))
     for sheet in report.sheets:
         cells = sheet.cells
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         rows = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
         note = textwrap.wrap(sheet.note, 100, initial_indent="  ", subsequent_indent="  ")
         blocks.append("\n".join([sheet.title, *rows, *note]))
-    for title, items in report.lists.items():
-        bullets = [
-            textwrap.fill(item, 100, initial_indent="  - ", subsequent_indent="    ") for item in items
-        ]
-        blocks.append("\n".join([title, *bullets]))
-    return "\n\n".join(blocks)
+    return "\n\n".join(blocks + [_bullets(title, items) for title, items in report.lists.items()])
+
+
+def _bullets(title: str, items: list[str]) -> str:
+    lines = [textwrap.fill(item, 100, initial_indent="  - ", subsequent_indent="    ") for item in items]
+    return "\n".join([title, *lines])
 
 
 def as_json(report: Report) -> str:

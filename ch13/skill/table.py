@@ -34,7 +34,9 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
     lines = read_text(path, MAX_MEGABYTES).split("\n")
     try:
         top, separator, header, columns = _find_header(lines, wanted, path.name)
-        numbers = [n for n, line in enumerate(lines[top + 1 :], top + 2) if _is_row(line)]
+        numbers = [
+            n for n, line in enumerate(lines[top + 1 :], top + 2) if line[:1].isdigit() or _is_row(line)
+        ]
         units = [_name_and_units(header[c])[1] for c in columns]
         first = _cells(lines[numbers[0] - 1], separator) if numbers else []
         if len(first) == len(header) and _are_units([first[c] for c in columns]):
@@ -89,6 +91,8 @@ def _find_header(lines: list[str], wanted: Sequence[str], name: str) -> tuple[in
     """The line that names every wanted column. Whatever stands above it is a title or a comment."""
     options = []
     for top, line in enumerate(lines[:200]):
+        if top and line[:1].isdigit() and not any(column in line for column in wanted):
+            continue
         for separator in _SEPARATORS:
             header = _cells(line[:100_000].lstrip("#% \ufeff"), separator)
             found = _match(header, wanted)
@@ -175,7 +179,7 @@ def _number(cell: str, mark: str) -> float:
 def sort_rows(table: Table, names: Sequence[str]) -> tuple[Array, list[str]]:
     """The rows in order of their first columns, `names`, and notes on their spacing. Repeats are refused."""
     order = np.lexsort(table.values[:, : len(names)].T[::-1])
-    rows, lines = table.values[order], table.lines[order]
+    rows, lines = table.values.T.take(order, axis=1).T, table.lines[order]
     same = np.flatnonzero((np.diff(rows[:, : len(names)], axis=0) == 0).all(axis=1))
     if same.size:
         repeats = [f"{place(names, rows[i])} on lines {lines[i]} and {lines[i + 1]}" for i in same[:5]]

@@ -138,7 +138,7 @@ def plots(statement: Statement, candidate: Candidate, gap: comparison.Gap | None
     for j in np.unique(np.array([0, (u.shape[1] - 1) // 3, u.shape[1] - 1])):
         when = f"t = {grid[1][j]:.3g}" if len(grid) > 1 else ""
         curves.append(Series(when or "candidate", x, u[:, j]))
-        curves += [Series(f"analytic {when}", x, gap.exact.reshape(u.shape)[:, j], "dashed")] if gap else []
+        curves += [Series("analytic", x, gap.exact.reshape(u.shape)[:, j], "dashed")] if gap else []
     for label, values in (("residual", r.value), ("its own error", r.error)):
         misses.append(
             Series(label, x, np.abs(values).reshape(u.shape).max(axis=1), "dashed" if misses else "line")

@@ -1,6 +1,7 @@
 """A trajectory, its derivatives, and the split between what is fitted and what is held out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,14 +21,14 @@ class Run:
     x: Array
     rates: Array
 
-    @property
+    @cached_property
     def spread(self) -> Array:
         """Each state's standard deviation, or failing that its size."""
         return np.where(
             np.ptp(self.x, axis=0) > 0, self.x.std(axis=0), np.where(self.x[0], np.abs(self.x[0]), 1)
         )
 
-    @property
+    @cached_property
     def scatter(self) -> Array:
         """Each state's noise, or unresolved detail, from the first few thousand samples."""
         return np.array([np.median(noise(self.t[:5000], column)) for column in self.x[:5000].T])

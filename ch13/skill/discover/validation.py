@@ -131,7 +131,10 @@ def _excuse(motion: Motion, xi: Array, run: Run, path: Array, spread: Array, tol
     pieces = [(run.t[i : i + length], run.x[i : i + length]) for i in starts if i + length <= len(run.t)]
     if growth < 1000 or not pieces:
         return ""
-    gaps = [(motion(xi, x[0], t) - x) / spread for t, x in pieces]
+    try:
+        gaps = [(motion(xi, x[0], t) - x) / spread for t, x in pieces]
+    except Unfinished:
+        return ""
     still = [(x[0] - x) / spread for _, x in pieces]
     short = float(np.median([rms(g) for g in gaps]))
     if not short <= min(tolerance, 0.2 * np.median([rms(s) for s in still])):
