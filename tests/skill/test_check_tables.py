@@ -123,3 +123,8 @@ def test_a_wave_sampled_about_once_a_period_is_not_a_failure(check, save):
     file = save(x=x, t=t, u=np.sin(2 * np.pi * (x - 10.3 * t)))
     problem = {"x": (0, 1), "t": (0, 1), "initial": "sin(2*pi*x)", "boundary": "periodic"}
     assert check("u_t = -10.3*u_x", file, **problem)["verdict"] == "cannot tell"
+
+
+def test_a_curve_that_is_gone_by_the_second_sample_is_not_a_pass(check, save):
+    file = cooling(save, 21, 9, rate=200, fmt="%.3f")
+    assert check("u_t = 15*u_xx", file, **HEAT)["verdict"] == "cannot tell"

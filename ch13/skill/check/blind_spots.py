@@ -85,11 +85,14 @@ def doubt_samples(statement: Statement, candidate: Samples, findings: list[Findi
     roots = _roots_per_step(statement, candidate)
     aliased = np.abs(roots.imag).max(initial=0) > 2.5 or _start_is_aliased(statement, candidate)
     thin = np.abs(roots).max(initial=0) > 2.5
+    # Where the relation is lost in its own error, a layer may lie between an end and the next sample.
+    unresolved = len(statement.axes) == 2 and findings[0].uncertainty > 1
     doubted = []
     for f in findings:
         governs = f.equation.part == "pde"
         differentiates = governs or f.equation.order(-1) > 0
-        if f.verdict == "fail" and differentiates and (aliased or (thin and not governs)):
+        hidden = unresolved and not governs and f.equation.order(0) > 0
+        if f.verdict == "fail" and (hidden or (differentiates and (aliased or (thin and not governs)))):
             f = replace(
                 f, verdict="cannot tell", remark="The problem has detail finer than the table's spacing."
             )

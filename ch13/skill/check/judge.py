@@ -114,8 +114,7 @@ def judge_samples(
     patches = sorted((b & r.trusted for b in _patches(r.value.shape)), key=lambda b: -largest(r.value[b]))
     for mask in (m for m in (r.trusted, *patches) if m.any()):
         size, error, scale = numbers = measure(mask)
-        # An estimate of error is itself less sure when it is large, so it is then given up to three times the
-        # room.
+        # A large estimate of error is itself unsure, so it is given up to three times the room.
         excess = size - error * min(3, 1 + 5 * error)
         if not (excess > max(10 * tolerance, 0.1) or excess * scale > tolerance * max(scale, whole[2])):
             continue
@@ -132,7 +131,7 @@ def judge_samples(
         doubt = f"It is not met near {where}, where its terms are under a thousandth of their usual size."
     if doubt:
         return Finding(equation, "cannot tell", *whole, doubt)
-    if whole[0] < 1e-10 and whole[1] > tolerance and r.trusted.all():
+    if whole[0] < 1e-10 and tolerance < whole[1] < np.inf and r.trusted.all():
         # Rounding and noise do not cancel to ten digits by chance: these are exact short decimals.
         return Finding(equation, "pass", whole[0], 0.0, whole[2])
     if whole[0] + whole[1] * (not r.as_given) <= tolerance:
