@@ -233,13 +233,13 @@ def test_a_presentation_moves_turns_and_ends(reader, page):
             page.keyboard.press(key)
         assert page.locator("#wave .xtick text").first.bounding_box()["height"] > 1.3 * ordinary
     expect(height(page)).to_have_text("0.300")
+    title, tick = (page.locator(f"#wave {part}").first.bounding_box() for part in (".xtitle", ".xtick"))
+    assert title["y"] > tick["y"]
     reader.assert_accessible()
     page.get_by_role("button", name="Next").tap() if reader.touch else page.keyboard.press("PageDown")
     expect(page.locator(".presentation .place")).to_have_text("2 of 2")
     expect(page.locator("#wave")).to_be_hidden()
     settle(page, "odd")
-    tick, title = (page.locator(f"#odd {part}").first.bounding_box() for part in (".xy .nsewdrag", ".legend"))
-    assert tick["y"] + tick["height"] < title["y"]
     reader.leave(page.get_by_role("button", name="End the presentation"))
     expect(page.locator("#_main .illustration")).to_have_count(2)
     expect(page.locator("#odd .figure")).to_be_in_viewport()

@@ -66,7 +66,7 @@ def _read(html: str) -> str:
     while found := _UNREAD.search(html, at):
         kept.append(html[at : found.start()])
         name, at = found[1] or found[2], found.end()
-        depth = name not in VOID and not found[0].endswith("/>")
+        depth = int(name not in VOID and not found[0].endswith("/>"))
         for tag in re.compile(rf"<(/?){name}\b[^<>]*>").finditer(html, at) if depth else ():
             if not (depth := depth + (-1 if tag[1] else 1)):
                 at = tag.end()
@@ -107,7 +107,7 @@ def _entries(page: Rendered, known: MutableMapping[str, str]) -> Any:
 
 
 def _postings(entries: Sequence[Any]) -> list[tuple[str, list[int]]]:
-    """Each term, with a number for each section that has it: 4 × the gap since the last such, plus a weight."""
+    """Each term, with a number for each section that has it: 4 × the gap since the last, plus a weight."""
     ids: dict[str, int] = defaultdict(count().__next__)
     words = chain.from_iterable(joined.split() for _, joined, _ in entries)
     term = np.fromiter(map(ids.__getitem__, words), np.int64)

@@ -180,10 +180,11 @@ def make_site(book: Book, offered: Sequence[Download] | None = None) -> Site:
         defaults = dict(_for_hosts(pages))
     made |= pages.assets.files
     made |= {f"tables/{id}.json": table_text(sweep).encode() for id, sweep in book.sweeps.items()}
-    for name, content, source in [
+    further: list[tuple[str, bytes | Path, str]] = [
         *((download.name, download.content, "pyproject.toml") for download in offered),
         *((name, book.root / "content" / name, f"content/{name}") for name in book.manuscript.files),
-    ]:
+    ]
+    for name, content, source in further:
         if made.setdefault(name, content) is not content:
             raise BookError(
                 f"The site already has a file '{name}'. Give this one another name.", Where(source)

@@ -4,6 +4,7 @@ const { part, say } = sweepbook;
 
 const RETRY_MS = 2000;
 const DRAG_PIXELS = 8;
+const LABEL_GAP = 8;
 
 class Glance {
   /** @param {Illustration} ill @param {HTMLElement} button */
@@ -123,9 +124,13 @@ class Glance {
       return element;
     };
     this.find(".glance-y").replaceChildren(...labelled.map((stop, at) => tick(labels[at], heights[stop] ?? 0.5)));
-    const short = control.texts.slice(0, 5).every((text) => text.length <= 7);
-    const stops = short ? [0, 0.25, 0.5, 0.75, 1].map((share) => Math.round(share * last)) : [0, last];
-    this.find(".glance-x").replaceChildren(...[...new Set(stops)].map((stop) => tick(control.texts[stop], stop / last)));
+    const row = this.find(".glance-x");
+    for (const parts of [Math.min(last, 5), 4, 2, 1]) {
+      const stops = new Set(Array.from({ length: parts + 1 }, (_, at) => Math.round((at * last) / parts)));
+      row.replaceChildren(...[...stops].map((stop) => tick(control.texts[stop], stop / last)));
+      const boxes = [...row.children].map((label) => label.getBoundingClientRect());
+      if (boxes.slice(1).every((box, at) => box.left > boxes[at].right + LABEL_GAP)) break;
+    }
     this.find(".glance-log").hidden = !log;
     area.setAttribute("aria-label", say("glance_plot", { name: this.label, control: control.label }));
     area.setAttribute("aria-valuemax", last);

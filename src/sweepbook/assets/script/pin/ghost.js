@@ -19,16 +19,17 @@ function pixel(axis, value) {
 }
 
 /** @param {Shape} shape */
-function pathData({ path = [], dots = [] }, { xaxis, yaxis }) {
+function pathData({ path = [], dots = [], radius: r }, { xaxis, yaxis }) {
   const place = ([x, y]) => `${pixel(xaxis, x)} ${pixel(yaxis, y)}`;
   const lines = path.map((point, at) => (point ? (path[at - 1] ? "L" : "M") + place(point) : ""));
-  return lines.join("") + dots.map((dot) => (dot ? `M${place(dot)}m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0` : "")).join("");
+  const ring = `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+  return lines.join("") + dots.map((dot) => (dot ? `M${place(dot)}${ring}` : "")).join("");
 }
 
 /** How a mark's ghost is painted: pale lines, and hollow dots and bars. @param {Mark} mark */
 function paint({ kind, traces: [trace] }) {
   if (kind === "band") return { fill: trace.fillcolor, opacity: 0.1 };
-  const { color, width = 1.5, dash = "solid" } = trace.line ?? { color: trace.marker.color };
+  const { color, width = 1.3, dash = "solid" } = trace.line ?? { color: trace.marker.color };
   const pen = { fill: "none", stroke: color, "stroke-width": width, "stroke-dasharray": dash === "solid" ? "none" : dash };
   if (kind === "bars") return { ...pen, stroke: "var(--ink)", "stroke-width": 1.2, "stroke-dasharray": "3 2", opacity: 0.75 };
   return { ...pen, opacity: trace.line ? 0.48 : 0.7 };

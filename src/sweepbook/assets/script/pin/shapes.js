@@ -1,7 +1,7 @@
 // The outlines of a pinned state's marks. Points are in Plotly's coordinates, so they outlast a change of range.
 
 /** @typedef {([number, number] | null)[]} Path Joined points, with null for a break. */
-/** @typedef {{path?: Path, dots?: Path, filled?: boolean}} Shape */
+/** @typedef {{path?: Path, dots?: Path, radius?: number}} Shape */
 
 /** @returns {Path} */
 const pathOf = ({ x, y }) => x.map((across, at) => (across === null || y[at] === null ? null : [across, y[at]]));
@@ -45,6 +45,7 @@ function levelsOf(mark) {
 }
 
 const lineShape = (trace) => ({ path: pathOf(trace) });
+const dotsShape = (trace) => ({ dots: pathOf(trace), radius: trace.marker.size / 2 });
 
 /**
  * By kind of mark. Words and heatmaps would only hide what lies under them, and leave no ghost.
@@ -55,10 +56,10 @@ const SHAPES = {
   arrow: lineShape,
   vrule: ({ x }) => ({ path: x.map((across, at) => (across === null ? null : [across, at % 3 ? Infinity : -Infinity])) }),
   hrule: ({ y }) => ({ path: y.map((up, at) => (up === null ? null : [at % 3 ? Infinity : -Infinity, up])) }),
-  band: (trace) => ({ path: pathOf(trace), filled: true }),
-  points: (trace) => ({ dots: pathOf(trace) }),
+  band: lineShape,
+  points: dotsShape,
   errorbars: (trace) => ({
-    dots: pathOf(trace),
+    ...dotsShape(trace),
     path: pathOf(trace).flatMap((point, at) =>
       point ? [[point[0], point[1] - trace.error_y.arrayminus[at]], [point[0], point[1] + trace.error_y.array[at]], null] : [],
     ),

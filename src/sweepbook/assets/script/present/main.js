@@ -46,7 +46,7 @@ class Presentation {
     this.element.querySelector(".place").textContent = say("present_place", { number: place + 1, count: illustrations.length });
     for (const button of this.element.querySelectorAll("[data-step]")) button.disabled = !illustrations[place + Number(button.dataset.step)];
     ill.update();
-    scrollTo(0, 0);
+    this.element.scrollTo(0, 0);
     this.take(Math.max(0, ill.fields.findIndex((field) => field.matches(".slider"))));
   }
 
