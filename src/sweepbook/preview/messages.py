@@ -22,21 +22,27 @@ class Order:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A build's site, or its error. A file that is None is one that the preview holds."""
+    """A build's site, or its error. A file that is None is one that the preview holds.
+
+    `modules` are the libraries that the next process should import while it waits.
+    """
 
     files: dict[str, bytes | Path | None] = field(default_factory=dict)
     error: str = ""
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    modules: tuple[str, ...] = ()
     downloads: tuple[tuple[str, bytes], ...] = ()
 
 
 @dataclass(frozen=True)
 class Farewell:
-    """The last message: the files that the book's own code wrote, and the libraries to import next time."""
+    """The last message: the files that the book's own code wrote.
+
+    `outdated` says that packages changed while the process waited, so that it built nothing.
+    """
 
     written: frozenset[str] = frozenset()
-    modules: tuple[str, ...] = ()
     outdated: bool = False
 
 

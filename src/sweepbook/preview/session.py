@@ -28,6 +28,7 @@ class Session:
         self._changed: set[Path] = set()
         self._modules: tuple[str, ...] = ()
         self._build: asyncio.Task[None] | None = None
+        self._next: Builder | None = None
         self._copied: object = None
 
     def _announce(self) -> None:
@@ -86,13 +87,14 @@ class Session:
         async for answer in builder.build(self.order):
             if isinstance(answer, Outcome):
                 self._show(answer, started)
+                self._modules = tuple(dict.fromkeys([*self._modules, *answer.modules]))
+                self._next = self._next or await Builder.start(self._modules)
             elif answer.outdated:
                 self._changed.add(self.order.root)
             else:
                 await self._part(answer)
 
     async def _part(self, farewell: Farewell) -> None:
-        self._modules = tuple(dict.fromkeys([*self._modules, *farewell.modules]))
         if own := {path for path in map(Path, farewell.written) if ".sweepbook" not in path.parts}:
             # A model that writes into the book would start the next build, once its changes are heard of.
             await asyncio.sleep(0.1)
@@ -102,14 +104,15 @@ class Session:
         async for paths in changes(self.order.root):
             self._changed |= paths
             self._due.set()
-            # Only an edit to code makes a sweep in progress worthless.
-            if self._build and any(path.suffix == ".py" for path in paths):
+            # Only an edit to code makes a sweep worthless. Once the pages are out, only downloads are left.
+            overtaking = (".py",) if self.building else (".py", ".md")
+            if self._build and any(path.suffix in overtaking for path in paths):
                 self._build.cancel()
 
     async def _rebuild(self) -> None:
         self._changed.add(self.order.root)
         while True:
-            builder = await Builder.start(self._modules)
+            builder, self._next = self._next or await Builder.start(self._modules), None
             try:
                 while not self._changed:
                     self._due.clear()
@@ -127,6 +130,10 @@ class Session:
 
     async def run(self) -> None:
         """Build now, and again after every change, until cancelled."""
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self._watch())
-            group.create_task(self._rebuild())
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._watch())
+                group.create_task(self._rebuild())
+        finally:
+            if self._next:
+                await self._next.stop()

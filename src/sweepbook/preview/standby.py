@@ -6,9 +6,11 @@ import pickle
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
+from io import BufferedReader
 from typing import Any
 
 from sweepbook.book import read_book
@@ -23,6 +25,8 @@ from sweepbook.sweep.cache.editions import edition
 
 EARLY = {"sweepbook", "numpy", "scipy", "pandas", "sympy", "plotly", "matplotlib", "pybtex", "pygments"}
 """Safe to import before the book does. Others, such as JAX, read settings that a model may make first."""
+
+LATE = ("matplotlib", "sweepbook.draw.static", "sweepbook.publish.export")
 
 
 def _outcomes(order: Order) -> Iterator[Outcome]:
@@ -39,6 +43,7 @@ def _outcomes(order: Order) -> Iterator[Outcome]:
             warnings=tuple(map(str, site.warnings)),
             notes=tuple(book.notes),
             downloads=tuple(offered),
+            modules=tuple(name for name in sys.modules if name.partition(".")[0] in EARLY),
         )
 
     earlier = [Download(*download) for download in order.downloads]
@@ -67,22 +72,27 @@ def _answers(order: Order) -> Iterator[Outcome | Farewell]:
         yield Outcome(error=str(error))
     except Exception:
         yield Outcome(error=traceback.format_exc())
-    yield Farewell(frozenset(written), tuple(n for n in sys.modules if n.partition(".")[0] in EARLY))
+    yield Farewell(frozenset(written))
 
 
-def _get_ready(modules: list[str]) -> None:
-    """Do whatever does not depend on the book."""
-    gc.set_threshold(50_000)
-    for name in modules:
-        with suppress(Exception):
-            import_module(name)
-    if modules:
-        env = environment(TEMPLATES, Settings())
-        for name in env.list_templates(
-            filter_func=lambda name: not name.startswith(("print/", "sweepbook/"))
-        ):
-            env.get_template(name)
-    gc.freeze()
+def _chores(modules: list[str]) -> Iterator[Callable[[], object]]:
+    """Whatever does not depend on the book. A prose edit needs no matplotlib, so that comes last."""
+    env = environment(TEMPLATES, Settings())
+    imports = {name: partial(import_module, name) for name in modules}
+    yield from (chore for name, chore in imports.items() if not name.startswith(LATE))
+    for name in env.list_templates(filter_func=lambda name: not name.startswith(("print/", "sweepbook/"))):
+        yield partial(env.get_template, name)
+    yield from imports.values()
+
+
+def _has_order(orders: BufferedReader) -> bool:
+    if sys.platform == "win32":
+        return False
+    os.set_blocking(orders.fileno(), False)
+    try:
+        return bool(orders.peek(1))
+    finally:
+        os.set_blocking(orders.fileno(), True)
 
 
 def main() -> None:
@@ -92,7 +102,13 @@ def main() -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     software = edition("")
-    _get_ready(orders.readline().decode().split())
+    gc.set_threshold(50_000)
+    for chore in _chores(orders.readline().decode().split()):
+        if _has_order(orders):
+            break
+        with suppress(Exception):
+            chore()
+    gc.freeze()
     if not (size := int.from_bytes(orders.read(HEADER))):
         return
     order = pickle.loads(orders.read(size))
