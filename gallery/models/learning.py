@@ -32,7 +32,7 @@ class Network(NamedTuple):
     offset: Array
 
     def hidden(self, places: Array) -> Array:
-        return np.tanh(places @ self.weights + self.biases)
+        return np.asarray(np.tanh(places @ self.weights + self.biases))
 
     def chance(self, places: Array) -> Array:
         return 1 / (1 + np.exp(-(self.hidden(places) @ self.readout + self.offset)))

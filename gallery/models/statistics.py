@@ -102,7 +102,7 @@ def bell(rho: float) -> View:
     figure.update_scenes(
         zaxis={"range": [0, 0.27], "title": "density"},
         aspectratio={"x": 1.2, "y": 1.2, "z": 0.7},
-        camera_eye={"x": 0.9, "y": -1.7, "z": 0.8},
+        camera_eye={"x": 1.1, "y": -1.9, "z": 0.9},
     )
     return View(
         Panel(figure, alt="A bell-shaped surface, which narrows to a ridge as the correlation grows."),

@@ -3,6 +3,7 @@ from support import ROOT, axe_violations, plotted, served, settle, slide
 
 from sweepbook import build, diff
 from sweepbook.book import read_book
+from sweepbook.draw.plotly import marks_json
 from sweepbook.model.marks import CHANNELS
 from sweepbook.sweep.batch import Options
 
@@ -82,10 +83,10 @@ def test_every_mark_is_painted_and_is_painted_anew_when_its_numbers_move(site, b
             assert all(before[panel])
             assert all(after)
             trace = 0
-            for mark, was, now in zip(new.layout.marks, old.arrays, new.arrays, strict=True):
+            for mark, was, now in zip(marks_json(new.layout), old.arrays, new.arrays, strict=True):
                 differs = [a.tobytes() for a in was] != [a.tobytes() for a in now]
                 assert (after[trace] != before[panel][trace]) == differs or old.layout != new.layout, mark
-                trace += len(mark.levels) or 1
+                trace += len(mark["traces"])
     assert axe_violations(page) == []
 
 

@@ -133,12 +133,16 @@ def _heatmap(mark: Style, z: Axis) -> Json:
     return {"type": "heatmap", "colorscale": scale, "zmin": z.low, "zmax": z.high, "colorbar": bar}
 
 
-def _contours(mark: Style) -> list[Json]:
+def _contours(mark: Style, labelled: bool = True) -> list[Json]:
     """Plotly knows only evenly spaced levels, so others take a trace each."""
     gaps = {round((b - a) / (mark.levels[-1] - mark.levels[0]), 9) for a, b in pairwise(mark.levels)}
     runs = [mark.levels] if len(gaps) == 1 else [(level,) for level in mark.levels]
     common = {"type": "contour", "showscale": False, "autocontour": False, "line": _line(mark)}
-    labels = {"coloring": "none", "showlabels": True, "labelfont": {"size": 11, "color": _var(mark.color)}}
+    labels = {
+        "coloring": "none",
+        "showlabels": labelled,
+        "labelfont": {"size": 11, "color": _var(mark.color)},
+    }
     return [
         {
             **common,
@@ -192,6 +196,10 @@ def _traces(mark: Style, layout: Layout) -> list[Json]:
             return [{**points, **unseen, **words, "hoverinfo": "skip"}]
         case "heatmap" if layout.z:
             return [_heatmap(mark, layout.z)]
+        case "contour" if layout.z:
+            # No one colour stands out from both ends of a colour map, so the line gets an edge.
+            edges = _contours(mark._replace(color="paper", size=mark.size + 1.2), labelled=False)
+            return [{**edge, "hoverinfo": "skip"} for edge in edges] + _contours(mark)
         case "contour":
             return _contours(mark)
     return [{**lines, "hoverinfo": "skip"}]
