@@ -83,7 +83,8 @@ def doubt_samples(statement: Statement, candidate: Samples, findings: list[Findi
     """Withdraw any verdict that depends on what the table cannot show."""
     layered = any(n.op == "where" for flux in statement.fluxes for n in ex.walk(flux.of.node))
     roots = _roots_per_step(statement, candidate)
-    aliased = np.abs(roots.imag).max(initial=0) > 2.5 or _start_is_aliased(statement, candidate)
+    # With fewer than five samples to a period, a wave cannot be told from noise.
+    aliased = np.abs(roots.imag).max(initial=0) > 2 * np.pi / 5 or _start_is_aliased(statement, candidate)
     thin = np.abs(roots).max(initial=0) > 2.5
     # Where the relation is lost in its own error, a layer may lie between an end and the next sample.
     unresolved = len(statement.axes) == 2 and findings[0].uncertainty > 1
