@@ -125,6 +125,23 @@ def test_a_model_that_writes_into_the_book_starts_no_endless_round(tmp_path, ser
     assert (book / "runs.txt").read_text() == "x"
 
 
+def test_new_prose_waits_for_no_model_but_a_fresh_build_has_the_last_word(tmp_path, serve):
+    gate = tmp_path / "gate"
+    waits = f"import os, time\nwhile os.path.exists('{gate}'): time.sleep(0.05)\n"
+    counts = HEAT.replace('"kept": kept', '"kept": open("content/index.md").read().count("draft") / 8')
+    book = heat_book(tmp_path / "book", **{"heat.py": waits + counts, "content/index.md": PAGE})
+    url = serve(book)[1]
+    eventually(lambda: "12.5%" in get(url)[1])
+    for round in range(2):
+        time.sleep(1)
+        gate.touch()
+        (book / "content/index.md").write_text(PAGE + f"Another draft, {round}.")
+        eventually(lambda round=round: f"Another draft, {round}." in get(url)[1])
+    assert "12.5%" in get(url)[1]
+    gate.unlink()
+    eventually(lambda: "25.0%" in get(url)[1])
+
+
 def test_downloads_follow_the_pages(tmp_path, serve):
     maker = 'def write(path): path.write_text(open("word.txt").read())'
     settings = '[tool.sweepbook.downloads]\n"word.csv" = "maker:write"'

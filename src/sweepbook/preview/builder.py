@@ -14,6 +14,11 @@ from sweepbook.preview.messages import HEADER, Farewell, Order, Outcome, framed
 from sweepbook.sweep.workers.threads import VARIABLES
 
 GRACE_SECONDS = 3
+# Until the engine is imported there is nothing to save, so an interrupt ends the process without a word.
+_PROGRAM = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    "from sweepbook.preview.standby import main; main()"
+)
 
 
 @dataclass
@@ -25,7 +30,7 @@ class Builder:
     async def start(cls, modules: Sequence[str]) -> "Builder":
         """Its session is its own, so that Ctrl-C reaches it once, through `stop`."""
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-u", "-m", "sweepbook.preview.standby"),
+            *(sys.executable, "-P", "-u", "-c", _PROGRAM),
             stdin=PIPE,
             stdout=PIPE,
             env=os.environ | dict.fromkeys(VARIABLES, "1"),

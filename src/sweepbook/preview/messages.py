@@ -37,12 +37,13 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Farewell:
-    """The last message: the files that the book's own code wrote.
+    """The end of an order, with the files that the book's own code wrote.
 
     `outdated` says that packages changed while the process waited, so that it built nothing.
     """
 
     written: frozenset[str] = frozenset()
+    can_draft: bool = False
     outdated: bool = False
 
 

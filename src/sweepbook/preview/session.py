@@ -13,6 +13,8 @@ from sweepbook.preview.builder import Builder
 from sweepbook.preview.messages import HASHED, Farewell, Order, Outcome
 from sweepbook.preview.watching import changes
 
+PROSE = ".md"
+
 
 class Session:
     """`files` is the last good site. `version` changes whenever a browser should load its page again."""
@@ -27,8 +29,9 @@ class Session:
         self._due = asyncio.Event()
         self._changed: set[Path] = set()
         self._modules: tuple[str, ...] = ()
-        self._build: asyncio.Task[None] | None = None
+        self._build: asyncio.Task[bool] | None = None
         self._next: Builder | None = None
+        self._last: Builder | None = None
         self._copied: object = None
 
     def _announce(self) -> None:
@@ -82,19 +85,28 @@ class Session:
             else:
                 print(f"{time.strftime('%X')} Built in {time.monotonic() - started:.2f} s.", flush=True)
 
-    async def _follow(self, builder: Builder) -> None:
+    async def _draft(self, last: Builder) -> None:
+        """Show new prose at once, from the process that holds the sweeps. No model is run or imported."""
         started = time.monotonic()
-        async for answer in builder.build(self.order):
+        async for answer in last.build(self.order):
             if isinstance(answer, Outcome):
                 self._show(answer, started)
-                self._modules = tuple(dict.fromkeys([*self._modules, *answer.modules]))
-                self._next = self._next or await Builder.start(self._modules)
-            elif answer.outdated:
-                self._changed.add(self.order.root)
-            else:
+
+    async def _follow(self, builder: Builder) -> bool:
+        """Build in a fresh process, and say whether that now holds the book's sweeps."""
+        started = time.monotonic()
+        async for answer in builder.build(self.order):
+            if isinstance(answer, Farewell):
                 await self._part(answer)
+                return answer.can_draft
+            self._show(answer, started)
+            self._modules = tuple(dict.fromkeys([*self._modules, *answer.modules]))
+            self._next = self._next or await Builder.start(self._modules)
+        return False
 
     async def _part(self, farewell: Farewell) -> None:
+        if farewell.outdated:
+            self._changed.add(self.order.root)
         if own := {path for path in map(Path, farewell.written) if ".sweepbook" not in path.parts}:
             # A model that writes into the book would start the next build, once its changes are heard of.
             await asyncio.sleep(0.1)
@@ -104,36 +116,48 @@ class Session:
         async for paths in changes(self.order.root):
             self._changed |= paths
             self._due.set()
-            # Only an edit to code makes a sweep worthless. Once the pages are out, only downloads are left.
-            overtaking = (".py",) if self.building else (".py", ".md")
+            # Only an edit to code makes a sweep worthless. Once the pages are out, new prose comes first too.
+            overtaking = (".py",) if self.building else (".py", PROSE)
             if self._build and any(path.suffix in overtaking for path in paths):
                 self._build.cancel()
 
     async def _rebuild(self) -> None:
-        self._changed.add(self.order.root)
-        while True:
-            builder, self._next = self._next or await Builder.start(self._modules), None
-            try:
-                while not self._changed:
-                    self._due.clear()
-                    await self._due.wait()
-                self._changed, self.building = set(), True
-                self._announce()
-                self._build = asyncio.create_task(self._follow(builder))
-                await asyncio.wait([self._build])
-                if not self._build.cancelled():
-                    self._build.result()
-            finally:
-                if self._build:
-                    self._build.cancel()
-                await builder.stop()
+        """Every change gets a build in a fresh process, which has the last word over a draft."""
+        self._next = self._next or await Builder.start(self._modules)
+        while not self._changed:
+            self._due.clear()
+            await self._due.wait()
+        changed, self._changed, self.building = self._changed, set(), True
+        self._announce()
+        # An editor's temporary file is gone by now.
+        if self._last and all(path.suffix == PROSE or not path.exists() for path in changed):
+            await self._draft(self._last)
+            if self._changed:
+                return
+        elif self._last:
+            await self._last.stop()
+            self._last = None
+        spent: Builder | None
+        spent, self._next = self._next, None
+        self._build = asyncio.create_task(self._follow(spent))
+        try:
+            await asyncio.wait([self._build])
+            if not self._build.cancelled() and self._build.result():
+                spent, self._last = self._last, spent
+        finally:
+            self._build.cancel()
+            if spent:
+                await spent.stop()
 
     async def run(self) -> None:
         """Build now, and again after every change, until cancelled."""
+        self._changed.add(self.order.root)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._watch())
-                group.create_task(self._rebuild())
+                await asyncio.sleep(0)
+                while True:
+                    await self._rebuild()
         finally:
-            if self._next:
-                await self._next.stop()
+            for builder in filter(None, (self._next, self._last)):
+                await builder.stop()
