@@ -113,3 +113,34 @@ def test_without_dask_the_extra_is_named(book, monkeypatch):
     book.model("a")
     with pytest.raises(BookError, match="'dask' extra"):
         book.sweep(scheduler="tcp://127.0.0.1:0")
+
+
+def test_a_worker_must_read_what_the_build_would(book, dask, monkeypatch, capsys):
+    address, _ = dask
+    (number := book.outside / "n.txt").write_text("1" * 5_000_000)
+    book.write(".env", "1")
+    book.write("data/.keep", "")
+    (book.root / "empty").mkdir()
+    same = f"""
+        y = int(os.environ.get("GAIN", 1)) + int(open({str(number)!r}).read(1))
+        y += len(list(Path(__file__).resolve().parent.glob("*.py"))) + len(os.listdir("data"))
+    """
+    book.model("a", same)
+    assert book.y(scheduler=address) == [4]
+    assert (book.y(), book.swept()) == ([4], [])
+
+    monkeypatch.setenv("GAIN", "5")
+    for cache in (True, False):
+        with pytest.raises(BookError, match="variable GAIN, which is not the same on the Dask worker"):
+            book.sweep(scheduler=address, cache=cache)
+    assert book.y() == [8]
+
+    for body, name in [
+        ("open('../outside/n.txt')", "../outside/n.txt"),
+        ("y = (Path(__file__).parents[1] / 'outside').exists()", "../outside"),
+        ("y = len(Path('.env').read_text())", ".env"),
+    ]:
+        book.model("a", body)
+        with pytest.raises(BookError, match=f"the path {name}, which is not the same.*into the book"):
+            book.sweep(scheduler=address)
+    assert "changed" not in capsys.readouterr().err

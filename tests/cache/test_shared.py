@@ -172,3 +172,10 @@ def test_the_manuals_example(book):
     position = book.sweep()["learning"].values["position"]
     assert position.at((1, 0)) == pytest.approx(2 - 0.1 * np.tanh(2))
     assert len(list((book.root / ".sweepbook").glob("shared-*"))) == 2
+
+
+@pytest.mark.parametrize("change", ["path += 1", "path[0] = 1"])
+def test_changing_its_array_gets_a_hint(book, change):
+    book.model("a", f"path = slow()\n{change}", "@shared\ndef slow(): return np.zeros(3)")
+    with pytest.raises(BookError, match=r"read-only.*\.copy\(\)"):
+        book.sweep()

@@ -8,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from sweepbook.sweep.cache import facts
+
 C_READ = """
 import ctypes
 def unseen(path):
@@ -247,3 +249,50 @@ def test_showing_a_models_source_does_not_tie_the_others_to_it(book):
     book.sweep()
     book.model("a", "y = 2")
     assert (book.y(), book.swept()) == ([2, True], ["a"])
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    "start",
+    ["subprocess.call([sys.executable, 'solver.py'])", "os.system(f'{sys.executable} solver.py') >> 8"],
+)
+def test_a_module_that_another_program_imports(book, start, jobs):
+    params = book.write("params.py", "n = 1")
+    book.write("solver.py", "import params\nraise SystemExit(params.n)")
+    imports = "import os, subprocess, sys\nfrom sweepbook import shared"
+    book.write("work.py", f"{imports}\n@shared\ndef solve(): return {start}")
+    # That the illustration imports it too must not hide it from the shared work.
+    book.model("a", "if k == 3: y = work.solve()", "import params, work")
+    follows(book, lambda: params.write_text("n = 2 # longer"), jobs=jobs)
+    book.model("b")
+    book.sweep(jobs=jobs)
+    book.model("b", "y = 5")
+    assert (book.y(jobs=jobs), book.swept()) == ([2, 5], ["b"])
+
+
+@pytest.mark.parametrize("path", ["LINK", "LINK.resolve()"])
+def test_a_link_turned_to_a_file_of_the_same_size_and_times(book, monkeypatch, path):
+    monkeypatch.setattr(facts, "HASHED_BYTES", 1000)
+    link, one, two = (book.outside / name for name in ("link", "one", "two"))
+    for _ in range(100):
+        for file, text in ((one, "1"), (two, "2")):
+            file.unlink(missing_ok=True)
+            file.write_text(text.ljust(2000))
+        if len({(file.stat().st_mtime_ns, file.stat().st_ctime_ns) for file in (one, two)}) == 1:
+            break
+    link.symlink_to(one)
+    book.model("a", f"if k == 3: y = int({path}.read_text())", f"LINK = Path({str(link)!r})")
+    follows(book, lambda: (link.unlink(), link.symlink_to(two)))
+
+
+@pytest.mark.parametrize("place", ["root", "outside"])
+def test_a_database_with_a_write_ahead_log(book, capsys, place):
+    path = str(getattr(book, place) / "w.db")
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("pragma journal_mode = wal; create table t (n); insert into t values (1)")
+    query = "database.execute('select n from t').fetchone()[0]"
+    book.model("a", f"if k == 3: y = {query}", f"import sqlite3\ndatabase = sqlite3.connect({path!r})")
+    # While the writer is open, its change is in the log alone.
+    with closing(sqlite3.connect(path)) as writer:
+        follows(book, lambda: writer.executescript("update t set n = 2"))
+    assert "changed" not in capsys.readouterr().err

@@ -168,3 +168,10 @@ def test_every_state_is_run_once_whatever_the_workers_do(sizes, random):
             agenda.task_of(worker).pace = 0.03
             agenda.advance(worker, stop)
     assert sorted(done) == [(place, position) for place, size in enumerate(sizes) for position in range(size)]
+
+
+def test_a_crash_in_the_builds_own_process_names_its_line(book):
+    book.model("a", "if k == 7: os.kill(os.getpid(), 11)")
+    errors = book.errors(book.start(jobs=1))
+    assert "Segmentation fault" in errors
+    assert 'a.py", line 13 in model' in errors

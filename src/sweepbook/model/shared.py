@@ -8,9 +8,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
+from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
-from sweepbook.errors import BookError
+from sweepbook.errors import BookError, Where
 from sweepbook.model.plain import Frozen, copied, freeze, thaw
 
 P = ParamSpec("P")
@@ -18,10 +19,14 @@ R = TypeVar("R")
 
 
 class Call(NamedTuple):
-    """A shared function with its arguments, and the modules whose code it starts from."""
+    """A shared function with its arguments, and the modules whose code it starts from.
+
+    Once it has run, `warning` says why it is not repeatable, if it is not.
+    """
 
     key: str
     modules: tuple[str, ...]
+    warning: BookError | None = None
 
 
 class Keeper(Protocol):
@@ -53,16 +58,30 @@ def _frozen(value: Any, subject: str) -> Frozen:
         raise BookError(f"the shared function {subject} {error.message}") from None
 
 
-def _through(keeper: Keeper, call: Call, compute: Callable[[], Frozen]) -> Any:
-    if (kept := keeper.get(call)) is not None:
+def _unrepeatable(function: Any, sign: str) -> BookError:
+    code = function.__code__
+    return BookError(
+        f"The shared function {function.__name__} is not repeatable: it {sign}. Seed its random numbers "
+        "inside the function, as with rng = np.random.default_rng(0) or np.random.seed(0).",
+        Where(code.co_filename.removeprefix(f"{Path.cwd()}{os.sep}"), code.co_firstlineno),
+    )
+
+
+def _through(keeper: Keeper, call: Call, compute: Callable[[], Frozen], function: Any, lasting: bool) -> Any:
+    if lasting and (kept := keeper.get(call)) is not None:
         # It may name a class that only the function itself imports.
         with suppress(Exception):
             return thaw(Frozen.from_bytes(kept))
+    from sweepbook.model.chance import unseeded
+
     result = None
     try:
-        result = compute()
+        with unseeded() as signs:
+            result = compute()
+        if signs:
+            call = call._replace(warning=_unrepeatable(function, signs[0]))
     finally:
-        keeper.put(call, result.to_bytes() if result else None)
+        keeper.put(call, result.to_bytes() if result and lasting else None)
     return thaw(result)
 
 
@@ -91,9 +110,9 @@ def shared(function: Callable[P, R]) -> Callable[P, R]:
             return _frozen(function(*args, **kwargs), f"{name} returned")
 
         with lock:
-            if key not in results and lasting and (keeper := _keepers.get(os.getpid())):
+            if key not in results and inspect.isfunction(inner) and (keeper := _keepers.get(os.getpid())):
                 modules = (*homes, *(kind.__module__ for kind in given.classes.values()))
-                results[key] = _through(keeper, Call(key, modules), compute)
+                results[key] = _through(keeper, Call(key, modules), compute, inner, lasting)
             elif key not in results:
                 results[key] = thaw(compute())
         return cast(R, copied(results[key]))

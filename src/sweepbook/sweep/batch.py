@@ -8,7 +8,7 @@ from pathlib import Path
 from sweepbook.errors import BookError, Where
 from sweepbook.model.illustrations import Illustration
 from sweepbook.model.shared import kept_by
-from sweepbook.sweep.blame import defined_at
+from sweepbook.sweep.blame import crashes_traced, defined_at
 from sweepbook.sweep.cache.parts import Parts
 from sweepbook.sweep.cache.shelf import Shelf
 from sweepbook.sweep.cache.vault import Vault
@@ -79,9 +79,9 @@ def sweep_all(
         return {}
     with ExitStack() as stack:
         progress = stack.enter_context(closing(Progress()))
-        vault = Vault(root, progress.say) if options.cache else None
+        vault = Vault(root, progress.say, targets) if options.cache else None
         models, shelf = Models(root, vault.watch if vault else None), Shelf(vault)
-        for setting in (one_thread(), inside(root, models.watch), kept_by(shelf)):
+        for setting in (crashes_traced(), one_thread(), inside(root, models.watch), kept_by(shelf)):
             stack.enter_context(setting)
         if vault:
             stack.callback(vault.close)

@@ -1,10 +1,12 @@
 """Turning an exception in an author's code into a message that names the author's own line."""
 
+import faulthandler
 import inspect
 import os
 import sysconfig
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sweepbook.errors import BookError, Where
@@ -20,6 +22,20 @@ def defined_at(function: Callable[..., object]) -> Where | None:
     return _where(code.co_filename, code.co_firstlineno) if code else None
 
 
+@contextmanager
+def crashes_traced() -> Iterator[None]:
+    """If compiled code brings the process down, Python first prints the lines that called it."""
+    already = faulthandler.is_enabled()
+    if not already:
+        # By number, since sys.stderr may be no real file, as in a notebook.
+        faulthandler.enable(2, all_threads=False)
+    try:
+        yield
+    finally:
+        if not already:
+            faulthandler.disable()
+
+
 def blamed(error: BaseException, context: str = "", fallback: Where | None = None) -> BookError:
     """`error` as a BookError at the innermost line that belongs neither to us nor to a library."""
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
@@ -32,6 +48,8 @@ def blamed(error: BaseException, context: str = "", fallback: Where | None = Non
         reason, fallback = error.message, error.where or fallback
     else:
         reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, ValueError) and reason.endswith("is read-only"):
+        reason += ". An array from a @shared function cannot be changed: take a .copy() of it first."
     lines = [f"{context}: {reason}" if context else reason]
     for frame in frames[:-5:-1]:
         source = f"    {frame.line}"

@@ -11,12 +11,12 @@ from types import CodeType, ModuleType
 from typing import Any, Protocol
 
 from sweepbook.errors import BookError, suggest
+from sweepbook.model.callers import installed
 from sweepbook.model.illustrations import Illustration
 from sweepbook.sweep.blame import blamed
 
 ENGINE = Path(__file__).parents[1]
 STANDARD = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, Path(sys.base_prefix, "DLLs")))
-_INSTALLED = ("site-packages", "dist-packages")
 
 
 class Witness(Protocol):
@@ -25,10 +25,6 @@ class Witness(Protocol):
     def compiled(self, name: str, path: str) -> CodeType: ...
 
     def sought(self, path: str) -> None: ...
-
-
-def installed(path: str) -> bool:
-    return any(name in path for name in _INSTALLED)
 
 
 def library_folders() -> list[str]:

@@ -15,12 +15,12 @@ def digest(*parts: object) -> str:
 
 
 def signature(path: str | Path) -> str:
-    """Changes whenever the file is written, even if its size and its modification time are put back."""
+    """Changes whenever the file is written or a link leads to another, even one of the same size and time."""
     try:
         found = os.stat(path)  # noqa: PTH116  (a Path for each of thousands of files costs more than the call)
     except (OSError, ValueError):
         return "absent"
-    return f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}"
+    return f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_ino}"
 
 
 def _files(folder: Path) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import stat
 from collections.abc import MutableMapping
 from pathlib import Path
 from time import time_ns
@@ -10,7 +11,7 @@ from typing import Literal
 from sweepbook.sweep.cache.editions import digest, signature
 from sweepbook.sweep.cache.files import is_output
 
-Kind = Literal["file", "listing", "exists", "library", "variable"]
+Kind = Literal["file", "listing", "exists", "library", "variable", "journal"]
 Fact = tuple[Kind, str]
 """A kind with a variable's name, or with a path, which is relative if it is in the book."""
 
@@ -25,26 +26,35 @@ def content_digest(content: bytes) -> str:
 
 
 class Stamps:
-    """`digests` remembers the content that went with a signature, so that no file is read twice."""
+    """`digests` remembers the content that went with a signature, so that no file is read twice.
 
-    def __init__(self, root: Path, digests: MutableMapping[str, str]) -> None:
-        self.root, self.digests = root, digests
+    `portable` stamps are alike on two machines that have the same data.
+    """
+
+    def __init__(self, root: Path, digests: MutableMapping[str, str], portable: bool = False) -> None:
+        self.root, self.digests, self.portable = root, digests, portable
         # A model may set variables, and what it depends on is how it found them.
         self.environment = os.environ.copy()
 
-    def _file(self, path: Path) -> str:
+    def _file(self, path: Path, whole: bool) -> str:
         before, found = signature(path), path.stat()
         if not path.is_file():
             return "special"
-        if found.st_size > HASHED_BYTES:
+        if found.st_size > HASHED_BYTES and not whole:
             return before
         if (key := f"{path}:{before}") in self.digests:
             return self.digests[key]
-        stamp = content_digest(path.read_bytes())
+        with path.open("rb") as file:
+            stamp = hashlib.file_digest(file, "sha256").hexdigest()[:32]
         # A file system's clock may be too coarse to show a second edit so soon after the last.
         if time_ns() - max(found.st_mtime_ns, found.st_ctime_ns) > _SETTLED_NS:
             self.digests[key] = stamp
         return stamp
+
+    def _entry(self, path: Path) -> str:
+        sort = "folder" if stat.S_ISDIR(path.stat().st_mode) else "file"
+        # A model that resolves a link goes on to read only its target.
+        return f"{sort} at {path.readlink()}" if path.is_symlink() and not self.portable else sort
 
     def _listing(self, path: Path) -> str:
         with os.scandir(path) as entries:
@@ -60,8 +70,11 @@ class Stamps:
         path = self.root / name
         try:
             if kind == "exists":
-                return "folder" if path.is_dir() else "file" if path.exists() else "absent"
-            return self._file(path) if kind == "file" else self._listing(path)
+                return self._entry(path)
+            if kind == "journal":
+                # Merely reading a database makes an empty journal, or touches one that is there.
+                return self._file(path, True) if path.stat().st_size else "absent"
+            return self._file(path, self.portable) if kind == "file" else self._listing(path)
         except (OSError, ValueError):
             return "absent"
 

@@ -22,8 +22,8 @@ def is_output(root: Path, path: str) -> bool:
     return any(Path(path, marker).exists() for marker in _MARKERS)
 
 
-def book_files(root: Path) -> Iterator[str]:
-    """The author's files, relative to the book, hidden ones aside. Links are followed, each folder once."""
+def book_entries(root: Path) -> Iterator[str]:
+    """The author's files, and folders with a final /. Links are followed, each folder once, unless hidden."""
     pending, visited = [""], set[tuple[int, int]]()
     while pending:
         folder, entries = pending.pop(), []
@@ -34,12 +34,20 @@ def book_files(root: Path) -> Iterator[str]:
                 entries = sorted(os.scandir(root / folder), key=lambda entry: entry.name)
         for entry in entries:
             with suppress(OSError):
-                if entry.name.startswith("."):
-                    continue
                 if entry.is_file():
                     yield folder + entry.name
                 elif entry.is_dir() and not is_output(root, entry.path):
-                    pending.append(f"{folder}{entry.name}/")
+                    yield f"{folder}{entry.name}/"
+                    if not entry.name.startswith("."):
+                        pending.append(f"{folder}{entry.name}/")
+
+
+def is_visible_file(name: str) -> bool:
+    return name.rpartition("/")[2][:1] not in ("", ".")
+
+
+def book_files(root: Path) -> Iterator[str]:
+    return filter(is_visible_file, book_entries(root))
 
 
 def _is_data(name: str) -> bool:
@@ -48,6 +56,13 @@ def _is_data(name: str) -> bool:
     return not (name.startswith("content/") and name.endswith(_PAGE_PARTS))
 
 
+def _left_by_reading(root: Path, name: str) -> bool:
+    """SQLite keeps an index and an empty journal beside a database while it is open."""
+    with suppress(OSError):
+        return name.endswith("-shm") or (name.endswith("-wal") and not (root / name).stat().st_size)
+    return True
+
+
 def data_files(root: Path) -> list[str]:
     """The files that count as read by every model, since a compiled library could read them unseen."""
-    return list(filter(_is_data, book_files(root)))
+    return [name for name in book_files(root) if _is_data(name) and not _left_by_reading(root, name)]

@@ -1,5 +1,6 @@
 """The results of `@shared` functions for one build: on disk where they can be, and otherwise in memory."""
 
+from sweepbook.errors import BookError
 from sweepbook.model.shared import Call
 from sweepbook.sweep.cache.spies import unobserved
 from sweepbook.sweep.cache.vault import Vault
@@ -9,6 +10,7 @@ class Shelf:
     def __init__(self, vault: Vault | None) -> None:
         self.vault = vault
         self._held: dict[str, bytes] = {}
+        self.warnings: dict[object, BookError] = {}
 
     def get(self, call: Call) -> bytes | None:
         name = f"shared-{call.key}"
@@ -23,6 +25,10 @@ class Shelf:
         return bytes(result)
 
     def put(self, call: Call, result: bytes | None) -> None:
+        if call.warning:
+            self.warnings.setdefault(call.warning.where, call.warning)
+            if self.vault:
+                self.vault.unrepeatable.add(call.modules[0])
         if result is None:
             return
         self._held[name := f"shared-{call.key}"] = result

@@ -24,6 +24,8 @@ class Listener(Protocol):
 
     def created(self, path: str) -> None: ...
 
+    def started_program(self) -> None: ...
+
     def imported(self, names: list[str]) -> None: ...
 
     def is_authors(self, frame: FrameType) -> bool: ...
@@ -32,9 +34,8 @@ class Listener(Protocol):
 # An audit hook can never be removed, so there is one for the process, which is idle while this is empty.
 _listeners: list[Listener] = []
 _thread = threading.local()
-_EVENTS = frozenset(
-    ("open", "os.listdir", "os.scandir", "sqlite3.connect", "subprocess.Popen", "tempfile.mkdtemp")
-)
+_STARTS = frozenset({"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.spawn"})
+_EVENTS = _STARTS | {"open", "os.listdir", "os.scandir", "sqlite3.connect", "tempfile.mkdtemp"}
 _IMPORT_SYSTEM = "<frozen importlib._bootstrap_external>"
 
 
@@ -66,6 +67,8 @@ def _event(listener: Listener, event: str, args: tuple[Any, ...], caller: FrameT
         for word in (part for text in map(os.fsdecode, words) for part in (text, *text.split())):
             if os.path.isfile(path := os.path.join(args[2] or "", word)):  # noqa: PTH113, PTH118
                 listener.observed("file", path)
+    if event in _STARTS:
+        listener.started_program()
         return
     path = os.fsdecode("." if args[0] is None else args[0])
     if event == "tempfile.mkdtemp" or (event == "open" and args[2] & (os.O_TRUNC | os.O_EXCL)):
@@ -73,7 +76,7 @@ def _event(listener: Listener, event: str, args: tuple[Any, ...], caller: FrameT
     elif event == "sqlite3.connect":
         path = path.removeprefix("file:").partition("?")[0]
         listener.observed("file", path)
-        listener.observed("file", f"{path}-wal")
+        listener.observed("journal", f"{os.path.realpath(path)}-wal")
     elif event != "open":
         if not importing:
             listener.observed("listing", path)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,14 +32,18 @@ class _Waiting(NamedTuple):
 
 
 class Vault:
-    """Results wait until `save`, which first makes sure that no input was edited while they were made."""
+    """Results wait until `save`, which first makes sure that no input was edited while they were made.
 
-    def __init__(self, root: Path, say: Callable[[str], None]) -> None:
+    Nothing is saved that uses a module in `unrepeatable`.
+    """
+
+    def __init__(self, root: Path, say: Callable[[str], None], targets: Iterable[str] = ()) -> None:
         self.root, self.say = root, say
         self.store = Store(root, digest(edition("model", "sweep"), root, os.environ.get("PYTHONPATH")))
         self._digests = Texts(self.store, "files")
         self._stamps = Stamps(root, self._digests)
-        self.watch = Watch(self._stamps)
+        self.watch = Watch(self._stamps, targets)
+        self.unrepeatable: set[str] = set()
         self._data_guards = self._data_now()
         self._data = digest([(name, self._stamps.stamp(("file", name))) for name, _ in self._data_guards])
         self._now: dict[Fact, str] = {}
@@ -51,7 +55,11 @@ class Vault:
         self._spoilt = False
 
     def _data_now(self) -> list[tuple[str, str]]:
-        return [(name, signature(f"{self.root}{os.sep}{name}")) for name in data_files(self.root)]
+        def guard(name: str) -> str:
+            path = f"{self.root}{os.sep}{name}"
+            return self._stamps.guard(("journal", name)) if name.endswith("-wal") else signature(path)
+
+        return [(name, guard(name)) for name in data_files(self.root)]
 
     def _stamp(self, fact: Fact) -> str:
         return self._now.get(fact) or self._now.setdefault(fact, self._stamps.stamp(fact))
@@ -107,7 +115,10 @@ class Vault:
         if waiting and self._undisturbed():
             for name, (make, modules, count) in waiting.items():
                 evidence = Evidence(self.watch.sources_of(modules), self._data, self._facts_name(count))
-                if self.store.write(name, (evidence, make())):
+                result = make()
+                if self.unrepeatable.isdisjoint(evidence.sources) and self.store.write(
+                    name, (evidence, result)
+                ):
                     written.append(name)
         now = time.monotonic()
         # An interval that grows keeps a day's sweep to hundreds of files.

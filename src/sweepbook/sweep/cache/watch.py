@@ -14,10 +14,12 @@ from types import CodeType, FrameType, ModuleType
 from typing import NamedTuple
 
 from sweepbook.errors import BookError, Where
+from sweepbook.model.callers import importing_library
 from sweepbook.sweep.cache.editions import digest, signature
 from sweepbook.sweep.cache.facts import Fact, Kind, Stamps, content_digest
+from sweepbook.sweep.cache.files import book_files
 from sweepbook.sweep.cache.spies import unobserved
-from sweepbook.sweep.loading import ENGINE, STANDARD, Authored, home
+from sweepbook.sweep.loading import ENGINE, STANDARD, Authored, home, module_of
 
 _UNWATCHED = ("/proc/", "/sys/", "/dev/", f"{ENGINE}{os.sep}")
 _CODE = (".py", ".pyc")
@@ -50,8 +52,10 @@ def _with_parents(name: str) -> list[str]:
 class Watch:
     """`changed` names a fact that was seen in two conditions; nothing may be kept after that."""
 
-    def __init__(self, stamps: Stamps) -> None:
+    def __init__(self, stamps: Stamps, targets: Iterable[str] = ()) -> None:
         self.stamps, self.authored = stamps, Authored(stamps.root)
+        self._illustrating = {f"{module_of(target).replace('.', '/')}.py" for target in targets}
+        self._started = False
         self.sources: Sources = {}
         self.imports: dict[str, set[str]] = defaultdict(set)
         self.facts: dict[Fact, str] = {}
@@ -68,7 +72,7 @@ class Watch:
 
     def _note(self, fact: Fact) -> str:
         if fact not in self.facts:
-            if fact[0] in ("file", "listing", "exists"):
+            if fact[0] in ("file", "listing", "exists", "journal"):
                 self._guards[fact] = self.stamps.guard(fact)
             self.facts[fact] = self.stamps.stamp(fact)
         return self.facts[fact]
@@ -109,11 +113,22 @@ class Watch:
     def created(self, path: str) -> None:
         self._created.add(str(Path(path).absolute()))
 
+    def started_program(self) -> None:
+        """It may import any module of the book. The illustrations' own are spared, to keep them apart."""
+        if not self._started and not importing_library():
+            self._started = True
+            for name in book_files(self.stamps.root):
+                if name.endswith(".py") and name not in self._illustrating:
+                    self._note(("file", name))
+
     def observed(self, kind: Kind, name: str) -> None:
         if kind == "variable":
             self._note((kind, name))
             return
         if name.endswith(_CODE) and not self.authored(name):
+            return
+        # Such things as a library's list of fonts are each machine's own.
+        if self.stamps.portable and importing_library():
             return
         place = Path(name).absolute()
         path = str(place)

@@ -9,16 +9,18 @@ import warnings
 import zipfile
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import distributed
 
 from sweepbook.errors import BookError
-from sweepbook.sweep.cache.files import book_files
+from sweepbook.sweep.cache.facts import Fact, Stamps
+from sweepbook.sweep.cache.files import book_entries, is_visible_file
+from sweepbook.sweep.cache.watch import Notes
 from sweepbook.sweep.workers.local import PATIENCE_SECONDS
-from sweepbook.sweep.workers.messages import Lost, Order, Report
+from sweepbook.sweep.workers.messages import Done, Lost, Made, Order, Report
 from sweepbook.sweep.workers.models import Job
 from sweepbook.sweep.workers.outpost import ABANDONED_SECONDS, dismiss, keep_open, relay
 
@@ -26,21 +28,36 @@ CONNECT_SECONDS = 10
 EMPTY_SECONDS = 120
 ROLL_CALL_SECONDS = 0.5
 
+_VARIABLE = (
+    "the environment variable",
+    "Variables are not sent: start the workers with the same value, or keep it in a file in the book.",
+)
+_PATH = (
+    "the path",
+    "Only the book's own files are sent, hidden ones aside: move it into the book, or name it by an "
+    "absolute path that has the same content on every machine.",
+)
+
 
 def _zipped(root: Path) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", strict_timestamps=False) as archive:
-        for name in book_files(root):
+        for name in book_entries(root):
             # If a model needs a file that cannot be read, its own error says so.
             with suppress(OSError):
-                archive.write(root / name, name)
+                if is_visible_file(name):
+                    archive.write(root / name, name)
+                else:
+                    # The name alone, so that a folder is listed there as it is here.
+                    archive.writestr(name, "")
     return data.getvalue()
 
 
 class ClusterCrew:
-    """A worker is one thread of a Dask worker: its address and a number."""
+    """A worker is one thread of a Dask worker: its address and a number. `stamps` are this machine's."""
 
-    def __init__(self, address: str, job: Job, say: Callable[[str], None]) -> None:
+    def __init__(self, address: str, job: Job, stamps: Stamps, say: Callable[[str], None]) -> None:
+        self._stamp = cache(stamps.stamp)
         self.address, self.job, self.say, self.token = address, job, say, os.urandom(8).hex()
         connect: Any = distributed.Client
         try:
@@ -96,7 +113,19 @@ class ClusterCrew:
         future.add_done_callback(self._bell.put)
         self._futures[worker] = future
 
-    def _report(self, worker: Hashable, future: Any, seconds: float = CONNECT_SECONDS) -> Report:
+    def _confirmed(self, notes: Notes, machine: str) -> Notes:
+        """Stop unless the worker's models read what they would have here. The stamp "" is for "ours"."""
+        read: dict[Fact, str] = {("file", path): content for path, content in notes.sources.values()}
+        for (kind, name), stamp in (read | dict(notes.facts)).items():
+            if self._stamp((kind, name)) != stamp:
+                subject, advice = _VARIABLE if kind == "variable" else _PATH
+                raise BookError(
+                    f"A model uses {subject} {name}, which is not the same on the Dask worker at {machine} "
+                    f"as here, so the results could differ. {advice}"
+                )
+        return notes._replace(facts=dict.fromkeys(notes.facts, ""))
+
+    def _report(self, worker: Any, future: Any, seconds: float = CONNECT_SECONDS) -> Report:
         try:
             report: Report = future.result(timeout=seconds)
         except TimeoutError:
@@ -108,6 +137,8 @@ class ClusterCrew:
             raise self._failure(
                 f"{type(error).__name__}: {error}. Its workers need the same Sweepbook and packages as here."
             ) from None
+        if isinstance(report, Made | Done) and report.notes:
+            return report._replace(notes=self._confirmed(report.notes, worker[0]))
         return report
 
     def receive(self) -> list[tuple[Hashable, Report]]:

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from sweepbook.errors import BookError
+from sweepbook.sweep.cache.facts import Stamps
 from sweepbook.sweep.workers.ledger import Ledger
 from sweepbook.sweep.workers.models import Models
 
@@ -33,6 +34,7 @@ class Dispatcher:
         self.models, self.jobs, self.scheduler = models, jobs, scheduler
         self._files, self._began = open_files(), time.monotonic()
         self._start_seconds = START_SECONDS
+        self._stamps = Stamps(models.root, {}, portable=True) if scheduler else None
 
     def loaded(self) -> None:
         self._start_seconds += time.monotonic() - self._began
@@ -47,8 +49,8 @@ class Dispatcher:
             raise ledger.agenda.failure
 
     def _alone_until_slow(self, ledger: Ledger) -> "Crew | None":
-        if self.scheduler:
-            return self._cluster(ledger.progress.say)
+        if self._stamps:
+            return self._cluster(self._stamps, ledger.progress.say)
         if self.jobs and self.jobs > 1:
             return self._local(ledger, self.jobs, float("inf"))
         agenda, began = ledger.agenda, time.monotonic()
@@ -81,7 +83,7 @@ class Dispatcher:
             return None
         return LocalCrew(size, self.models.job(), self.models if fork else None)
 
-    def _cluster(self, say: Callable[[str], None]) -> "Crew":
+    def _cluster(self, stamps: Stamps, say: Callable[[str], None]) -> "Crew":
         try:
             from sweepbook.sweep.workers.cluster import ClusterCrew
         except ModuleNotFoundError as error:
@@ -89,4 +91,4 @@ class Dispatcher:
                 f"A scheduler needs Dask, and '{error.name}' is not installed. "
                 "Install Sweepbook with its 'dask' extra, or run: pip install distributed"
             ) from None
-        return ClusterCrew(self.scheduler, self.models.job(), say)
+        return ClusterCrew(self.scheduler, self.models.job(), stamps, say)

@@ -51,4 +51,5 @@ class Ledger:
         self.progress.show()
 
     def warnings(self) -> list[BookError]:
-        return list(filter(None, [*(task.warning for task in self.tasks), self.forecast.warning]))
+        repeats = [*sorted(self.shelf.warnings.values(), key=str), *(task.warning for task in self.tasks)]
+        return list(filter(None, [*repeats, self.forecast.warning]))

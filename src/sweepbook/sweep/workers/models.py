@@ -18,6 +18,7 @@ class Job(NamedTuple):
     root: Path
     targets: tuple[str, ...]
     watched: bool
+    remote: bool = False
 
 
 class Models:

@@ -5,6 +5,8 @@ A model thus has a folder and modules to itself, and its crash does not take the
 
 import io
 import multiprocessing
+import os
+import sys
 import tempfile
 import threading
 import zipfile
@@ -16,6 +18,7 @@ from sweepbook.sweep.cache.watch import Notes
 from sweepbook.sweep.workers.local import PATIENCE_SECONDS, Worker
 from sweepbook.sweep.workers.messages import Answer, Crashed, Done, Lost, Made, Order, Report
 from sweepbook.sweep.workers.models import Job
+from sweepbook.sweep.workers.threads import VARIABLES
 
 ABANDONED_SECONDS = 300.0
 
@@ -25,7 +28,9 @@ class _Outpost:
 
     def __init__(self, token: str, job: Job, book: bytes) -> None:
         self.folder = tempfile.TemporaryDirectory(prefix="sweepbook-", dir=get_worker().local_directory)
-        self.job = job._replace(root=Path(self.folder.name).resolve())
+        self.top = Path(self.folder.name).resolve()
+        # As deep as at home, so that a path which climbs out of the book can be told from this machine's own.
+        self.job = job._replace(root=self.top.joinpath(*job.root.parts[1:]), remote=True)
         zipfile.ZipFile(io.BytesIO(book)).extractall(self.job.root)
         self.workers: dict[object, Worker] = {}
         self.heard, self.closed = threading.Event(), False
@@ -49,13 +54,16 @@ _outposts: dict[str, _Outpost] = {}
 _lock = threading.Lock()
 
 
-def _portable(notes: Notes) -> Notes:
-    """Libraries are this machine's own, and so are the times of the book's large files. "" is for "any"."""
-    facts = {
-        fact: "" if ":" in stamp and not Path(fact[1]).is_absolute() else stamp
-        for fact, stamp in notes.facts.items()
-        if fact[0] != "library"
-    }
+def _portable(notes: Notes, post: _Outpost) -> Notes:
+    """As the build would name them, and without what is bound to differ: Python and the book's location."""
+    facts = {}
+    for (kind, name), stamp in notes.facts.items():
+        path = Path(name)
+        local = name in (sys.executable, *VARIABLES) or (kind == "exists" and post.top.is_relative_to(path))
+        if path.is_relative_to(post.top):
+            facts[kind, os.path.relpath(path, post.job.root)] = stamp
+        elif kind != "library" and not local:
+            facts[kind, name] = stamp
     return notes._replace(facts=facts)
 
 
@@ -76,7 +84,7 @@ def relay(token: str, job: Job, slot: object, order: Order, book: bytes) -> Repo
         with _lock:
             post.workers.pop(slot).stop()
     if isinstance(report, Made | Done) and report.notes:
-        return report._replace(notes=_portable(report.notes))
+        return report._replace(notes=_portable(report.notes, post))
     return report
 
 

@@ -1,5 +1,6 @@
 """What a worker process does: run the stretches that it is sent, and ask the build for shared work."""
 
+import faulthandler
 import os
 import signal
 import sys
@@ -75,13 +76,16 @@ def _attempt(models: Models, job: Job, stretch: Stretch, at: Callable[[int], Non
 def serve(pipe: Connection, marker: Marker, parent: int, job: Job, models: Models | None) -> None:
     """A forked worker inherits `models`. Any other loads the book for itself."""
     at = marker.writer()
+    # The build reports a worker's crash, with its state.
+    faulthandler.disable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     with ExitStack() as stack, suppress(EOFError, ConnectionError):
         if not models:
-            models = Models(job.root, Watch(Stamps(job.root, {})) if job.watched else None)
+            watch = Watch(Stamps(job.root, {}, job.remote), job.targets)
+            models = Models(job.root, watch if job.watched or job.remote else None)
             stack.enter_context(one_thread())
             stack.enter_context(inside(job.root, models.watch))
         stack.enter_context(kept_by(line := _Line(pipe, models.watch)))
