@@ -19,6 +19,7 @@ from sweepbook.publish.source import Sources, add_source, offers_code
 from sweepbook.publish.templating import environment, template_errors
 from sweepbook.sweep.memo import memo
 from sweepbook.sweep.tables import table_text
+from sweepbook.words import WORDS
 
 HOME = "index.html"
 NEARBY = 15
@@ -52,6 +53,7 @@ class Pages:
         self.assets = Assets(self.env)
         self._figures: dict[str, tuple[str, int]] = {}
         self._values: dict[str, str] = {}
+        self._words = WORDS | book.settings.words
         self.env.globals["offers_code"] = offers_code
         with (
             memo(book.root, "formulas", cache=book.options.cache) as formulas,
@@ -90,9 +92,17 @@ class Pages:
         return self._figures[id]
 
     @cached_property
+    def _first_words(self) -> dict[str, str]:
+        """The words that the page's own script names. The rest come with the tools."""
+        script = self.assets.files[self.assets.scripts["page"]].decode()
+        return {key: word for key, word in self._words.items() if f'"{key}"' in script}
+
+    @cached_property
     def _scripts(self) -> dict[str, str]:
         """The scripts that any page may ask for: the tools, their markup, and the search index."""
-        markup = data_script(self.env.get_template("parts/tools.html").render())
+        markup = data_script(
+            {"html": self.env.get_template("parts/tools.html").render(), "words": self._words}
+        )
         scripts = self.assets.scripts | {"markup": self.assets.add("markup.js", markup)}
         if not self.search:
             return {name: url for name, url in scripts.items() if name != "search"}
@@ -127,6 +137,7 @@ class Pages:
             "scripts": self._scripts
             | ({"plotly": self.assets.plotly(live.plotly_bundle(drawings))} if drawings else {}),
             "illustrations": [self._urls(ill) for ill in placed],
+            "words": self._first_words,
         }
 
     def render(

@@ -4,6 +4,8 @@
 /** @typedef {{kind: string, traces: object[], arrays: Record<string, string>, places: number[][], swatch: string}} Mark */
 /** @typedef {{drawn: (number | null)[], data: (number | null)[], format: string}} Channel `drawn` is for Plotly. */
 
+const MOST_UNSIMPLIFIED = 2000;
+
 /** Plotly reads markup in text. @param {string} text */
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
@@ -121,6 +123,8 @@ function tracesOf(mark, { packed, label, texts }, layout) {
   const drawn = Object.fromEntries(Object.entries(channels).map(([name, { drawn }]) => [name, drawn]));
   return mark.traces.map((trace) => {
     const filled = { ...trace, name: plain(label), ...(NUMBERS[mark.kind]?.(drawn, trace, layout.plotly) ?? drawn) };
+    // Plotly drops points that it thinks will not show, which makes a smooth peak angular.
+    if (mark.kind === "line") filled.line = { ...trace.line, simplify: filled.x.length > MOST_UNSIMPLIFIED };
     if (texts.length) filled.text = texts.map(plain);
     if (trace.colorbar) filled.colorbar = { ...trace.colorbar, title: { ...trace.colorbar.title, text: plain(label) } };
     if (trace.hoverinfo === "skip") return filled;

@@ -12,8 +12,12 @@ const part = (name) => document.importNode(parts.querySelector(`[data-part="${na
 
 /** @param {string} name */
 async function loadTool(name) {
-  const [actions, markup] = await Promise.all([loadOnce(page.scripts[name]), loadOnce(page.scripts.markup)]);
-  parts ??= document.createRange().createContextualFragment(markup);
+  const [actions, { html, words }] = await Promise.all([loadOnce(page.scripts[name]), loadOnce(page.scripts.markup)]);
+  if (!parts) {
+    parts = document.createRange().createContextualFragment(html);
+    document.head.append(...parts.querySelectorAll("style"));
+    Object.assign(page.words, words);
+  }
   return actions;
 }
 
@@ -69,8 +73,8 @@ function onMenuKey(event) {
 
 /** Make each readout a way into its plot. A formula has no height to plot. @param {Illustration} ill */
 function offerGlances({ root }) {
-  const opener = root.querySelector("template.glance-opener")?.content.firstElementChild;
-  for (const value of opener ? root.querySelectorAll(".readout > dd > [data-slot]:not([data-html])") : []) {
+  const opener = document.querySelector("template.glance-opener").content.firstElementChild;
+  for (const value of root.querySelector(".play") ? root.querySelectorAll(".readout > dd > [data-slot]:not([data-html])") : []) {
     const button = value.parentNode.appendChild(opener.cloneNode(true));
     button.title = say("glance", { name: spoken(value.parentNode.previousElementSibling) });
     button.setAttribute("aria-label", button.title);
