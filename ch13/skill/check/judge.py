@@ -111,8 +111,10 @@ def judge_samples(
         return (size / scale, error / scale, scale) if scale else (0.0, np.inf if error else 0.0, 0.0)
 
     whole, doubt = measure(everywhere), ""
-    patches = sorted((b & r.trusted for b in _patches(r.value.shape)), key=lambda b: -largest(r.value[b]))
-    for mask in (m for m in (r.trusted, *patches) if m.any()):
+    # A point beside an unresolved one may only look resolved.
+    sound = _nearby(np.where(r.trusted, 0.0, 1.0)) == 0
+    patches = sorted((b & sound for b in _patches(r.value.shape)), key=lambda b: -largest(r.value[b]))
+    for mask in (m for m in (sound, *patches) if m.any()):
         size, error, scale = numbers = measure(mask)
         # A large estimate of error is itself unsure, so it is given up to three times the room.
         excess = size - error * min(3, 1 + 5 * error)
