@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 _STANDARD = ("<frozen", f"{Path(os.__file__).parent}{os.sep}")
@@ -11,6 +12,7 @@ def installed(path: str) -> bool:
     return "site-packages" in path or "dist-packages" in path
 
 
+@cache
 def is_library(path: str) -> bool:
     return installed(path) or path.startswith(_STANDARD)
 

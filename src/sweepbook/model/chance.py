@@ -17,6 +17,8 @@ from sweepbook.model.callers import importing_library, is_library
 _PYTHON, _NUMPY = vars(random)["_inst"], vars(np.random.mtrand)["_rand"]
 _urandom = os.urandom
 _NO_SEED = "makes a random generator without a seed"
+_OUTSIDE = "draws from a random generator that it has not seeded, itself or through a library"
+_MOST_HELD = 1000
 
 
 def _caller() -> FrameType:
@@ -46,11 +48,20 @@ class _Spies:
 
     def __init__(self, generators: list[Any]) -> None:
         self.signs: list[str] = []
-        self.states = {generator: pickle.dumps(generator) for generator in generators}
+        self.states = {generator: (pickle.dumps(generator), _OUTSIDE) for generator in generators}
 
     def settle(self, generator: Any) -> None:
-        if (before := self.states.pop(generator, None)) and before != pickle.dumps(generator):
-            self.signs.append("draws from a random generator that was set up outside it")
+        before, sign = self.states.pop(generator, (b"", ""))
+        if sign and before != pickle.dumps(generator):
+            self.signs.append(sign)
+
+    def default_rng(self, function: Any, seed: Any = None) -> Any:
+        """SciPy makes many that it never draws from, so each is judged by whether it has moved."""
+        if seed is not None or len(self.states) > _MOST_HELD or importing_library():
+            return function(seed)
+        generator = function(int.from_bytes(_urandom(16)))
+        self.states[generator] = pickle.dumps(generator), _NO_SEED
+        return generator
 
     def seed(self, generator: Any, function: Any, *args: Any, **kwargs: Any) -> Any:
         if any(given is not None for given in (*args, *kwargs.values())):
@@ -110,6 +121,7 @@ def unseeded() -> Iterator[list[str]]:
     with ExitStack() as stack:
         for owner, name, spy in (
             (np.random.bit_generator, "randbits", spies.numpy_entropy),
+            (np.random, "default_rng", spies.default_rng),
             (os, "urandom", spies.system_entropy),
             (random, "_urandom", spies.system_entropy),
             (random.Random, "seed", spies.python_seed),
