@@ -18,7 +18,7 @@ from sweepbook.publish.assets import Assets, digest
 from sweepbook.publish.frames import add_store
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.result import Sweep
-from sweepbook.sweep.tables import _value as tabled
+from sweepbook.sweep.tables import tabled
 
 _PREFIX = "sweepbook-panel"
 

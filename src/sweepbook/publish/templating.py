@@ -9,6 +9,7 @@ import jinja2
 
 from sweepbook.draw import theme
 from sweepbook.errors import BookError, Where, suggest
+from sweepbook.publish.compiled import COMPILED
 from sweepbook.settings import Settings, place_of
 from sweepbook.words import WORDS
 
@@ -29,6 +30,7 @@ def environment(root: Path, settings: Settings) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=COMPILED,
     )
     env.globals |= {"settings": settings, "words": WORDS | settings.words, "theme": theme}
     return env

@@ -42,7 +42,8 @@ def _numbers(numbers: Floats, digits: int = 8) -> Column[Any]:
     return Column(list(map(_plain, column.pool)), column.codes)
 
 
-def _value(column: Column[Any]) -> Column[Any]:
+def tabled(column: Column[Any]) -> Column[Any]:
+    """A value as a table holds it: rounded, and with words for the numbers that JSON lacks."""
     if all(type(item) is float for item in column.pool):
         return _numbers(np.array(column.pool)[column.codes], 9)
     return Column(list(map(_plain, column.pool)), column.codes)
@@ -115,7 +116,7 @@ def table_text(sweep: Sweep) -> str:
             f'  {{"name": {_json(control.name)}, "values": {_list(stops, len(stops), "   ")}, '
             f'"default": {_json(stops[control.default])}}}'
         )
-    values = [_entry(sweep, name, _value(column), "  ") for name, column in sweep.values.items()]
+    values = [_entry(sweep, name, tabled(column), "  ") for name, column in sweep.values.items()]
     marks = [
         f'  "panel {number}, mark {mark + 1}": '
         + _section([_entry(sweep, name, column, "   ") for name, column in _mark(panel, mark).items()])
