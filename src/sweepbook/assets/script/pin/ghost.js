@@ -27,7 +27,9 @@ function pathData({ path = [], dots = [], radius: r }, { xaxis, yaxis }) {
 }
 
 /** How a mark's ghost is painted: pale lines, and hollow dots and bars. @param {Mark} mark */
-function paint({ kind, traces: [trace] }) {
+function paint({ kind, traces }) {
+  // Any traces before the last are its pale edge on a heatmap.
+  const trace = traces.at(-1);
   if (kind === "band") return { fill: trace.fillcolor, opacity: 0.1 };
   const { color, width = 1.3, dash = "solid" } = trace.line ?? { color: trace.marker.color };
   const pen = { fill: "none", stroke: color, "stroke-width": width, "stroke-dasharray": dash === "solid" ? "none" : dash };

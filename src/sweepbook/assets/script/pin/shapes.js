@@ -39,9 +39,10 @@ function levelLine({ x, y, z }, level) {
 
 /** @param {Mark} mark */
 function levelsOf(mark) {
-  return mark.traces.flatMap(({ contours: { start, end, size } }) =>
+  const levels = mark.traces.flatMap(({ contours: { start, end, size } }) =>
     Array.from({ length: Math.round((end - start) / size) + 1 }, (_, at) => start + at * size),
   );
+  return [...new Set(levels)];
 }
 
 const lineShape = (trace) => ({ path: pathOf(trace) });
