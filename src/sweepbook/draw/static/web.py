@@ -92,7 +92,16 @@ def _tidied(svg: str, prefix: str) -> str:
 
 def _geometry(found: re.Match[str]) -> str:
     short = re.sub(r"-?\d+\.\d+", lambda number: f"{round(float(number[0]), 1) + 0.0:g}", found[0])
-    return re.sub(r"\s*([MLCQz])\s*", r"\1", short).strip()
+    return re.sub(
+        r"([\d. -]+)((?:L[\d. -]+){8,})", _relative, re.sub(r"\s*([MLCQz])\s*", r"\1", short).strip()
+    )
+
+
+def _relative(run: re.Match[str]) -> str:
+    """A run of straight pieces as steps from point to point, which repeat, and so gzip to half the size."""
+    points = np.array([*run[1].split()[-2:], *run[2].replace("L", " ").split()], dtype=float).reshape(-1, 2)
+    steps = np.diff(points, axis=0).round(1) + 0.0
+    return f"{run[1]}l" + " ".join(f"{step:g}" for step in steps.ravel().tolist())
 
 
 def _spaced(ticks: list[tuple[float, str]], room: float) -> list[tuple[float, str]]:
