@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sweepbook.commands import build as build
-    from sweepbook.commands import diff as diff
+    from sweepbook.commands.build import build as build
+    from sweepbook.commands.diff import diff as diff
     from sweepbook.errors import BookError as BookError
     from sweepbook.model import *  # noqa: F403
     from sweepbook.publish.export.figures import figure as figure
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
     "Slider Symlog Table Tex Text Value View illustration shared",
-    "commands": "build diff",
+    "commands.build": "build",
+    "commands.diff": "diff",
     "errors": "BookError",
     "publish.export.figures": "figure",
 }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sweepbook.draw.layout import Drawing
 from sweepbook.errors import BookError, Where
+from sweepbook.folders import book_folder
 from sweepbook.prose import Manuscript, read_manuscript
 from sweepbook.settings import Settings, read_settings
 from sweepbook.sweep.assemble import undefined_values
@@ -39,13 +40,6 @@ class Book:
         """Warnings about what an author may well intend, which therefore never fail a build."""
         flat = [str(warning) for drawing in self.drawings.values() for warning in drawing.warnings()]
         return flat + [note for sweep in self.sweeps.values() for note in undefined_values(sweep)]
-
-
-def book_folder(folder: Path | str) -> Path:
-    root = Path(folder).resolve()
-    if not (root / "content").is_dir():
-        raise BookError(f"{root} is not a book: it has no content/ folder. `sweepbook new DIR` starts one.")
-    return root
 
 
 def read_book(folder: Path | str, options: Options | None = None) -> Book:

@@ -11,7 +11,7 @@ from sweepbook.cli.options import add_book, add_workers
 from sweepbook.errors import counted
 
 if TYPE_CHECKING:
-    from sweepbook.commands import Built
+    from sweepbook.commands.build import Built
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def report(built: "Built") -> None:
 
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
-    from sweepbook.commands import build
+    from sweepbook.commands.build import build
 
     built = build(
         args.book,

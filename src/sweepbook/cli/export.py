@@ -108,7 +108,7 @@ def _html(args: argparse.Namespace, root: Path) -> Made:
 
 def run(args: argparse.Namespace) -> int:
     """Nothing is written until every file is made."""
-    from sweepbook.book import book_folder
+    from sweepbook.folders import book_folder
     from sweepbook.publish.output import replace_file
 
     files, faults = {"figures": _figures, "html": _html}.get(args.kind, _volume)(args, book_folder(args.book))

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import uvicorn
 
-from sweepbook.book import book_folder
 from sweepbook.errors import BookError
+from sweepbook.folders import book_folder
 from sweepbook.preview.app import application
 from sweepbook.preview.messages import Order
 from sweepbook.preview.session import Session

@@ -13,7 +13,8 @@ from io import BufferedReader
 
 from sweepbook.preview.messages import HEADER, Farewell, framed
 from sweepbook.preview.work import Work
-from sweepbook.publish.templating import TEMPLATES, environment
+from sweepbook.publish.compiled import TEMPLATES
+from sweepbook.publish.templating import environment
 from sweepbook.settings import Settings
 from sweepbook.sweep.cache.editions import edition
 

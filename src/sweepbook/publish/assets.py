@@ -57,7 +57,7 @@ def _covers(ranges: str, characters: set[str]) -> bool:
 
 
 class Assets:
-    """Collects a site's shared files. Each method adds what it needs and returns a URL from the site's root."""
+    """Collects a site's shared files. A method adds what it needs and returns a URL from the root."""
 
     def __init__(self, env: Environment) -> None:
         self.env = env

@@ -9,6 +9,7 @@ import orjson
 from markupsafe import Markup
 
 from sweepbook.draw.layout import Drawing
+from sweepbook.draw.painter import Paint
 from sweepbook.draw.plotly import bundle, layout_json, marks_json, trace_types
 from sweepbook.draw.scene import Layout, Scene
 from sweepbook.model.grid import State
@@ -31,21 +32,23 @@ class Picture:
     svg: Markup
 
 
-def _svg(scene: Scene, known: MutableMapping[str, str]) -> str:
+def _svg(scene: Scene, known: MutableMapping[str, str], paint: Paint) -> str:
     arrays = [array.tobytes() for mark in scene.arrays for array in mark]
     key = digest(repr((scene.layout, scene.words, list(map(len, arrays)))).encode(), *arrays)
     if key not in known:
-        from sweepbook.draw.static.web import panel_svg
-
-        known[key] = panel_svg(scene, _PREFIX)
+        known[key] = paint(scene, _PREFIX)
     return known[key]
 
 
-def pictures(drawing: Drawing, state: State, element: str, known: MutableMapping[str, str]) -> list[Picture]:
+def pictures(
+    drawing: Drawing, state: State, element: str, known: MutableMapping[str, str], paint: Paint
+) -> list[Picture]:
     return [
         Picture(
             scene,
-            Markup("" if scene.layout.opaque else _svg(scene, known).replace(_PREFIX, f"{element}--{n}")),
+            Markup(
+                "" if scene.layout.opaque else _svg(scene, known, paint).replace(_PREFIX, f"{element}--{n}")
+            ),
         )
         for n, scene in enumerate(drawing.scenes(state))
     ]

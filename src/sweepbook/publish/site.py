@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from sweepbook.book import Book
+from sweepbook.draw.painter import Paint, paint_here
 from sweepbook.errors import BookError, Where
 from sweepbook.prose import Placed, Rendered, Typesetter, render_book
 from sweepbook.publish import live
@@ -47,7 +48,9 @@ class Site:
 class Pages:
     """Renders a book's pages, and gathers the assets and frames that they need."""
 
-    def __init__(self, book: Book, offered: Sequence[Download] = (), *, search: bool = False) -> None:
+    def __init__(
+        self, book: Book, offered: Sequence[Download] = (), *, search: bool = False, paint: Paint = paint_here
+    ) -> None:
         self.book, self.offered, self.search = book, offered, search
         self.env = environment(book.root, book.settings)
         self.assets = Assets(self.env)
@@ -60,7 +63,7 @@ class Pages:
             memo(book.root, "pictures", cache=book.options.cache) as svgs,
         ):
             self.env.globals["pictures"] = lambda ill: live.pictures(
-                book.drawings[ill.sweep.id], ill.state, ill.id, svgs
+                book.drawings[ill.sweep.id], ill.state, ill.id, svgs, paint
             )
             typesetter = Typesetter(book.settings.macros, formulas)
             names = [download.name for download in offered] + [f"tables/{id}.json" for id in book.drawings]
@@ -182,11 +185,11 @@ def _for_hosts(pages: Pages) -> Iterator[tuple[str, bytes]]:
         yield "sitemap.xml", pages.env.get_template("sitemap.xml").render(addresses=addresses).encode()
 
 
-def make_site(book: Book, offered: Sequence[Download] | None = None) -> Site:
+def make_site(book: Book, offered: Sequence[Download] | None = None, paint: Paint = paint_here) -> Site:
     """The downloads are made too, unless they are given as `offered`."""
     with template_errors(book.root):
         offered = downloads(book) if offered is None else offered
-        pages = Pages(book, offered, search=True)
+        pages = Pages(book, offered, search=True, paint=paint)
         made: dict[str, bytes | Path] = dict(pages)
         defaults = dict(_for_hosts(pages))
     made |= pages.assets.files

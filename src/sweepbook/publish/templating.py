@@ -9,11 +9,9 @@ import jinja2
 
 from sweepbook.draw import theme
 from sweepbook.errors import BookError, Where, suggest
-from sweepbook.publish.compiled import COMPILED
+from sweepbook.publish.compiled import COMPILED, TEMPLATES
 from sweepbook.settings import Settings, place_of
 from sweepbook.words import WORDS
-
-TEMPLATES = Path(__file__).parents[1] / "templates"
 
 
 def environment(root: Path, settings: Settings) -> jinja2.Environment:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from sweepbook.commands import diff
+from sweepbook.commands.diff import diff
 from sweepbook.errors import BookError
 from sweepbook.starter.origin import own_requirement
 

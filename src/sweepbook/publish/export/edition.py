@@ -15,11 +15,12 @@ from sweepbook.errors import BookError, Where
 from sweepbook.prose import Medium, Page, Rendered, Typesetter, render_book
 from sweepbook.prose.mending import mended, without_control_characters
 from sweepbook.publish.assets import PACKAGE, Assets
+from sweepbook.publish.compiled import TEMPLATES
 from sweepbook.publish.export.images import portable
 from sweepbook.publish.export.inert import Addresses, inert
 from sweepbook.publish.export.plates import plate_svg
 from sweepbook.publish.export.printer import Printer
-from sweepbook.publish.templating import TEMPLATES, environment
+from sweepbook.publish.templating import environment
 from sweepbook.sweep.memo import memo
 
 # Addresses that the prose has resolved carry these marks until `inert` knows what each is used for.

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sweepbook.folders import CACHE
 from sweepbook.model.plain import Frozen, freeze, thaw
 
-FOLDER = ".sweepbook"
 UNUSED_SECONDS = 30 * 24 * 3600
 _SUFFIX = ".kept"
 
@@ -22,7 +22,7 @@ class Store:
     """Plain data by name. `edition` stands for all that would make every file out of date at once."""
 
     def __init__(self, root: Path, edition: str) -> None:
-        self.folder, self.edition = root / FOLDER, edition.encode()
+        self.folder, self.edition = root / CACHE, edition.encode()
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}{_SUFFIX}"
