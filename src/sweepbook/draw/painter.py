@@ -28,9 +28,10 @@ def serve() -> None:
     """The second process. It ends when its input does."""
     from sweepbook.draw.static.web import panel_svg
 
-    while sys.stdin.buffer.peek():
-        pickle.dump(panel_svg(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    with suppress(EOFError):
+        while True:
+            pickle.dump(panel_svg(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
 
 
 @contextmanager
