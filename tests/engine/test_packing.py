@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from sweepbook import Line, Panel, Slider, View, illustration
+from sweepbook import Contour, Line, Panel, Slider, View, illustration
 from sweepbook.draw.layout import Drawing
 from sweepbook.publish.assets import script_text
 from sweepbook.publish.frames import tile_shape
@@ -62,6 +62,17 @@ def test_a_log_axis_keeps_small_values_and_leaves_gaps():
     y = np.append(np.logspace(-12, 0, 50), [0, -1])
     (scene,) = drawn(lambda: View(Panel(Line(np.arange(52), y), y_scale="log"))).scenes(())
     np.testing.assert_allclose(scene.arrays[0][1], np.where(y > 0, y, np.nan), rtol=2e-3)
+
+
+def test_rounding_moves_no_height_across_a_contours_level():
+    x = np.linspace(-3, 3, 60)
+    for z, levels in [
+        (x * np.exp(-4 * (x**2 + x[:, None] ** 2)), [0]),
+        (x**12 + x[:, None] ** 4, [1e-3, 0.01, 100]),
+    ]:
+        (scene,) = drawn(lambda z=z, levels=levels: View(Panel(Contour(x, x, z, levels=levels)))).scenes(())
+        for level in levels:
+            assert np.array_equal(np.sign(scene.arrays[0][2] - level), np.sign(z - level).ravel())
 
 
 def test_every_state_comes_back_though_the_model_reuses_its_array():

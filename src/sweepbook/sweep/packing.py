@@ -28,7 +28,7 @@ _ALPHABET = np.arange(_FIRST, _FIRST + 64, dtype=np.uint8)
 _ALPHABET[[ord("<") - _FIRST, ord("\\") - _FIRST]] = ord("!"), ord("#")
 _DIGIT_OF = np.zeros(128, dtype=np.int64)
 _DIGIT_OF[_ALPHABET] = np.arange(64)
-_LARGEST = 2.0**47  # Third differences of such integers, doubled for the sign, are exact in JavaScript.
+_LARGEST = 2.0**46  # Third differences of such integers, doubled for the sign, are exact in JavaScript.
 
 Integers = NDArray[np.signedinteger[Any]]
 
@@ -80,8 +80,11 @@ def _digits(rows: Integers) -> list[str]:
     return [text[start:end] for start, end in pairwise(bounds)]
 
 
-def pack(rows: Floats, low: Floats, high: Floats, visible: Floats) -> list[str]:
-    """Encode arrays of one length. Each has its finite `low` and `high`, and the span of its axis."""
+def pack(rows: Floats, low: Floats, high: Floats, visible: Floats, *, between: bool = False) -> list[str]:
+    """Encode arrays of one length. Each has its finite `low` and `high`, and the span of its axis.
+
+    `between` rounds to the middle of a step, so that every number stays on its side of any round level.
+    """
     if not rows.shape[1]:
         return ["="] * len(rows)
     with np.errstate(all="ignore"):
@@ -90,6 +93,9 @@ def pack(rows: Floats, low: Floats, high: Floats, visible: Floats) -> list[str]:
         largest = np.maximum(-low, high) / steps
         wild = ~(largest < _LARGEST) | (np.maximum(-low, high) > 1e300)
         scaled = rows / steps[:, None]
+    if between:
+        scaled, largest = 2 * np.floor(scaled) + 1, 2 * largest + 1
+        texts = [f"{5 * int(text[0])}e{int(text[2:]) - 1}" for text in texts]
     np.rint(scaled, out=scaled)
     scaled[wild] = 0
     suffixes = [""] * len(rows)

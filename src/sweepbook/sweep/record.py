@@ -19,7 +19,7 @@ from sweepbook.model.values import Scalar, Tex
 from sweepbook.model.views import AxisSpec, Look, Panel, View, Words
 from sweepbook.sweep.blame import blamed, defined_at
 from sweepbook.sweep.column import Codes, interned
-from sweepbook.sweep.packing import pack, unrounded
+from sweepbook.sweep.packing import LEVELS, pack, unrounded
 from sweepbook.sweep.summary import FIELDS, HIGH, LOW, summarise
 
 BLOCK_BYTES = 8_000_000
@@ -52,11 +52,15 @@ class Block(NamedTuple):
 
 
 class _Window(NamedTuple):
-    """An array's axis: its scale, or None in a Plotly figure, and its ends in drawn coordinates."""
+    """An array's axis: its scale, or None in a Plotly figure, and its ends in drawn coordinates.
+
+    A contour's heights also have `levels`, the least gap between its lines, or inf if it names none.
+    """
 
     scale: Scale | None
     low: float = -np.inf
     high: float = np.inf
+    levels: float = 0
 
 
 def _scalar(name: str, value: Any) -> Scalar:
@@ -106,17 +110,18 @@ def _window(axis: AxisSpec) -> _Window:
 
 
 def _windows(panel: Panel) -> list[list[_Window]]:
-    return [
-        [_Window(None)] * len(mark.data)
-        if mark.style.kind == "plotly"
-        else [_window(panel.look.axis(axis)) for axis in CHANNELS[mark.style.kind].values()]
-        for mark in panel.marks
-    ]
+    found = []
+    for mark in panel.marks:
+        windows = [_window(panel.look.axis(axis)) for axis in CHANNELS.get(mark.style.kind, {}).values()]
+        if mark.style.kind == "contour":
+            windows[-1] = windows[-1]._replace(levels=np.diff(mark.style.levels).min(initial=np.inf))
+        found.append(windows or [_Window(None)] * len(mark.data))
+    return found
 
 
 def _encode(data: Sequence[bytes], windows: Sequence[_Window]) -> tuple[Iterable[str], Floats]:
     """Pack and summarise arrays of one length and scale."""
-    scale, ends = windows[0].scale, np.array([window[1:] for window in windows])
+    scale, ends = windows[0].scale, np.array([window[1:3] for window in windows])
     rows = (scale or Scale()).forward(np.frombuffer(b"".join(data)).reshape(len(data), len(data[0]) // 8))
     summary = summarise(rows, ends)
     # Nothing is known of a Plotly figure's axes, so its numbers are not rounded to them.
@@ -125,7 +130,11 @@ def _encode(data: Sequence[bytes], windows: Sequence[_Window]) -> tuple[Iterable
     extent = summary[:, [LOW, HIGH]]
     with np.errstate(all="ignore"):
         visible = np.diff(np.where(np.isfinite(ends), ends, extent))[:, 0]
-    return pack(rows, extent[:, 0], extent[:, 1], np.where(visible > 0, visible, np.inf)), summary
+    visible = np.where(visible > 0, visible, np.inf)
+    if contour := bool(windows[0].levels):
+        # A hundred steps between the closest lines, however tall the rest of the surface is.
+        visible = np.minimum(visible, [window.levels * LEVELS / 100 for window in windows])
+    return pack(rows, extent[:, 0], extent[:, 1], visible, between=contour), summary
 
 
 def _series(arrays: Sequence[bytes | None], windows: Sequence[_Window | None]) -> SeriesBlock:
@@ -138,7 +147,7 @@ def _series(arrays: Sequence[bytes | None], windows: Sequence[_Window | None]) -
     batches = defaultdict(list)
     for index, (data, window) in enumerate(distinct):
         if data is not None and window:
-            batches[len(data), window.scale].append((index, data, window))
+            batches[len(data), window.scale, bool(window.levels)].append((index, data, window))
     for batch in batches.values():
         indices, *given = zip(*batch, strict=True)
         texts, summaries[list(indices)] = _encode(*given)
