@@ -49,12 +49,14 @@ def parse(text: str, key: str, declared: Collection[str] = (), quantity: str = "
             raise BadInput("a comment belongs outside the quotation marks")
         if prime:
             plain = re.sub(r"(?<=\w)'+", lambda marks: "_" + prime * len(marks[0]), plain)
+        if quantity:
+            plain = _subscripted(plain, quantity, declared)
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(plain, mode="eval").body
         root = _Reader(plain.encode(), declared, quantity).read(tree, {}, 0)
         ex.fold(root, _constant)
     except (SyntaxError, ValueError):
-        reason = "check its brackets, and write products as 2*x, decimals as 0.5 and derivatives as u_x"
+        reason = "check its brackets, and write products as 2*x, decimals as 0.5 and numbers without units"
     except (RecursionError, MemoryError):
         reason = "it is nested too deeply"
     except OverflowError:
@@ -64,6 +66,21 @@ def parse(text: str, key: str, declared: Collection[str] = (), quantity: str = "
     else:
         return root
     raise BadInput(f"{key}: cannot read “{text[:60]}{'…' * (len(text) > 60)}”: {reason}.")
+
+
+def _subscripted(text: str, quantity: str, declared: Collection[str]) -> str:
+    """du/dt and ∂²u/∂x² as u_t and u_xx, unless du or dt is a name of the user's."""
+
+    def subscript(found: re.Match[str]) -> str:
+        mark, order, by, below = found.groups("")
+        if order != below or by not in declared or mark + quantity in declared or mark + by in declared:
+            return found[0]
+        return f"{quantity}_{by * int(order or 1)}"
+
+    order = r"(?:(?:\*\*)?([1-9]))?"
+    return re.sub(
+        rf"(?<!\w)([d∂]){order} ?{quantity} ?/ ?\1([^\W\d]){order}(?![\w.]| ?\*\*)", subscript, text
+    )
 
 
 def equation(text: str, key: str, declared: Collection[str], quantity: str, prime: str) -> Node:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -17,20 +18,32 @@ from ch13.skill.problem import read_text
 MAX_MEGABYTES = 300
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SPREADSHEET_ERROR = re.compile(r'#(N/A|[A-Z¡¿/0]+[!?]|([A-Z/]+|#+)"?[,;\t|] ?"?[-+#.\d])')
+_DATE_OR_CLOCK = re.compile(r"\d+([-/. ])\w+\1\d+|\d+:\d\d|[A-Za-z]{3,9}\.? \d+,? \d{4}")
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
+
+
+class NoColumn(BadInput):
+    """The header lacks a column that was asked for."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """The columns asked for, in that order, with the file's line for each row and any units in the header."""
+    """The columns asked for, in that order, with the file's line for each row and any units in the header.
+
+    If the first column held dates, it now holds the days since `origin`.
+    """
 
     name: str
     values: Array
     lines: NDArray[np.intp]
     units: list[str]
+    origin: datetime | None = None
 
 
-def read_table(path: Path, wanted: Sequence[str]) -> Table:
+def read_table(
+    path: Path, wanted: Sequence[str], dates: bool = False, origin: datetime | None = None
+) -> Table:
+    """With `dates`, the first column may hold ISO dates, which count from `origin` or else their earliest."""
     lines = read_text(path, MAX_MEGABYTES).split("\n")
     try:
         top, separator, header, columns = _find_header(lines, wanted, path.name)
@@ -44,6 +57,17 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
         if not numbers:
             raise BadInput(f"{path.name} has a header but no rows.")
         rows = [lines[n - 1] for n in numbers]
+        if dates and re.match(r"\d{4}-\d\d-\d\d", _cell(rows[0], separator, columns[0])):
+            moments = [
+                _moment(_cell(row, separator, columns[0]), f"{path.name}, line {line}")
+                for line, row in zip(numbers, rows, strict=True)
+            ]
+            origin = origin or min(moments)
+            days = [(moment - origin).total_seconds() / 86_400 for moment in moments]
+            rest = _cell_by_cell(rows, numbers, separator, header, columns[1:], path.name)
+            return Table(
+                path.name, np.column_stack([days, rest]), np.array(numbers), ["days", *units[1:]], origin
+            )
         values = _plain(rows, separator, len(header), columns)
         if values is None:
             values = _cell_by_cell(rows, numbers, separator, header, columns, path.name)
@@ -61,6 +85,18 @@ def _is_row(line: str) -> bool:
 def _cells(line: str, separator: str) -> list[str]:
     row = line.replace("\t", " ").strip() if separator == " " else line
     return [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True), [])]
+
+
+def _cell(line: str, separator: str, column: int) -> str:
+    return "".join(_cells(line, separator)[column : column + 1])
+
+
+def _moment(cell: str, where: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(cell)
+    except ValueError:
+        raise BadInput(f"{where}: “{cell[:30]}” is not a date like 2024-01-31 or 2024-01-31 14:30.") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _name_and_units(cell: str) -> tuple[str, str]:
@@ -102,7 +138,7 @@ def _find_header(lines: list[str], wanted: Sequence[str], name: str) -> tuple[in
             options.append((rank, top, separator, header, found))
     _, top, separator, header, found = max(options, key=lambda option: option[0])
     if absent := [column for column in wanted if column not in found]:
-        raise BadInput(
+        raise NoColumn(
             f"{name} has no column named {' or '.join(absent)}. The nearest to a header is line {top + 1}: "
             f"“{lines[top][:80]}”. Name the columns there, or use the table's names in the problem file."
         )
@@ -142,6 +178,12 @@ def _cell_by_cell(
         )
     values = np.array([_number(cell, mark) for cell in cells])
     if (bad := np.flatnonzero(~np.isfinite(values))).size:
+        if _DATE_OR_CLOCK.match(cells[bad[0]]):
+            raise BadInput(
+                f"{name}, line {numbers[bad[0] // len(columns)]}: “{cells[bad[0]][:30]}” looks like a date "
+                "or a time of day. Give the time elapsed as a number; discover also reads dates like "
+                "2024-01-31."
+            )
         places = [
             f"line {numbers[i // len(columns)]}, {header[columns[i % len(columns)]]} is "
             + (f"“{cells[i][:30]}”" if cells[i] else "empty")

@@ -44,7 +44,10 @@ def unit(text: str, key: str) -> Unit:
         return PLAIN
     spelt = re.sub(r"^\s*/", "1/", text.replace("−", "-").replace("℃", "°C").replace("º", "°"))
     spelt = re.sub(r"(?<=[a-zA-Z])(-?[1-4])\b", r"^\1", spelt)
-    advice = f'{key}: “{text[:40]}” is not a unit. Write it like "W/(m^2*K)" or "degC", or "1" for none.'
+    advice = (
+        f'{key}: “{text[:40]}” is not a unit. Write it like "W/(m^2*K)" or "degC", or "1" for counts, money '
+        "and pure numbers."
+    )
     # Pint works out powers with Python's integers, so it is shown only small ones, never stacked.
     bare = re.sub(r"\b1\s*/", "/", re.sub(_POWER, " ", spelt))
     if len(text) > 60 or re.search(r"\*\s*\*|[\d⁰¹²³⁴⁵⁶⁷⁸⁹]|[^\w\s*/()°%·]", bare):
@@ -75,7 +78,7 @@ def measurement(value: object, key: str) -> tuple[float, Unit]:
         return to_number(value, key), PLAIN
     except BadInput:
         raise BadInput(
-            f'{key} must be a number and its units, such as "1.5e-4 m^2/s", not “{str(value)[:40]}”.'
+            f'{key} must be one number, with any units, such as "1.5e-4 m^2/s", not “{str(value)[:40]}”.'
         ) from None
 
 

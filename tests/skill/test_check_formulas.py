@@ -288,3 +288,27 @@ def test_round_off_in_the_analytic_solution_is_not_held_against_the_candidate(ch
         check("u'' = 3*u", "exp(-sqrt(3)*t)", t=(0, 40), initial=["u(0) = 1", "u'(0) = -sqrt(3)"])["verdict"]
         == "pass"
     )
+
+
+def test_a_corner_where_start_and_end_disagree_is_no_gap_from_the_analytic_solution(check):
+    problem = {"x": (0, 10), "t": (0, 0.1), "initial": "0", "boundary": ["u(0, t) = 1", "u(10, t) = 0"]}
+    seen = {"x": [0, 0.5, 10], "t": [0, 0.1]}
+    found = check("u_t = u_xx", "erfc(x/(2*sqrt(t)))", observations=seen, **problem)["analytic"]
+    assert (found["points"], found["max"]) == (5, pytest.approx(0, abs=1e-6))
+
+
+@pytest.mark.parametrize("relation", ["du/dt = d^2u/dx^2", "∂u/∂t = ∂²u/∂x²", "du / dt - d2u/dx2 = 0"])
+def test_derivatives_may_be_written_as_quotients(check, relation):
+    problem = HEAT | {"relation": relation, "boundary": ["u(0, t) = 0", "du/dx(1, t) = -pi*exp(-pi^2*t)"]}
+    assert check(candidate=EXACT, **problem)["verdict"] == "pass"
+
+
+def test_a_quotient_is_no_derivative_if_its_names_are_taken_or_its_orders_differ(check):
+    ramp = {"t": (0, 1), "initial": "0"}
+    assert check("u_t = du/dt", "3*t", parameters={"du": 6, "dt": 2}, **ramp)["verdict"] == "pass"
+    assert "parameters.du" in check("du/dt^2 = 9", "3*t", status=2, **ramp)["keys"]
+
+
+def test_turns_are_said_to_count_two_pi(check):
+    answer = check("u_t = -w*u", "exp(-2*pi*t)", t=(0, 1, "s"), initial="1", parameters={"w": "60 rpm"})
+    assert (answer["verdict"], "each turn counts 2π" in answer["warnings"][0]) == ("pass", True)

@@ -128,3 +128,11 @@ def test_a_wave_sampled_about_once_a_period_is_not_a_failure(check, save):
 def test_a_curve_that_is_gone_by_the_second_sample_is_not_a_pass(check, save):
     file = cooling(save, 21, 9, rate=200, fmt="%.3f")
     assert check("u_t = 15*u_xx", file, **HEAT)["verdict"] == "cannot tell"
+
+
+def test_a_long_hole_cannot_pass_but_a_missing_row_or_a_graded_mesh_can(check, save):
+    even = np.linspace(0, 6, 400)
+    meshes = np.delete(even, slice(100, 160)), np.delete(even, 100), 6 * np.linspace(0, 1, 50) ** 2
+    hole, *rest = (check("u_tt = -u", save(t=t, u=np.cos(t)), **SPRING) for t in meshes)
+    assert [answer["verdict"] for answer in (hole, *rest)] == ["cannot tell", "pass", "pass"]
+    assert "no samples between t = 1.48872 and 2.40602" in hole["warnings"][0]

@@ -182,3 +182,59 @@ def test_a_true_law_is_not_rejected_where_the_state_is_huge_tiny_or_settled(
         discover(save(t=t, x=curve(t)), "x", library=library, validation={"holdout": 0.5})["verdict"]
         == verdict
     )
+
+
+@pytest.mark.parametrize("fmt", ["%.17g", "%.8g", "%.5g"])
+def test_terms_that_a_conserved_quantity_repeats_do_not_swamp_the_law(discover, save, fmt):
+    t = np.linspace(0, 30, 1500)
+    file = save(t=t, q=np.cos(t), p=-np.sin(t), fmt=["%.17g", fmt, fmt])
+    answer = discover(file, "qp", library={"degree": 3, "scaling": "none"})
+    assert answer["coefficients"] == {
+        "q": {"p": pytest.approx(1, rel=1e-3)},
+        "p": {"q": pytest.approx(-1, rel=1e-3)},
+    }
+    assert (answer["verdict"], answer["set_aside"]) == ("supported", ["p^2", "q*p^2", "p^3"])
+    assert answer["library"]["collinear"]
+
+
+def test_a_nearly_repeated_term_that_the_rates_need_is_kept(discover, save):
+    t = np.linspace(0, 5, 300)
+    x = 300 + 1 / (1 + t)
+    answer = discover(save(t=t, x=x, dx=-((x - 300) ** 2)), "x", derivatives={"columns": ["dx"]})
+    assert answer["coefficients"]["x"] == pytest.approx({"1": -90_000, "x": 600, "x^2": -1}, rel=1e-5)
+
+
+def test_a_validation_file_needs_no_derivative_columns(discover, save):
+    t = np.linspace(0, 4, 200)
+    fitted, other = save(t=t, x=np.exp(-t), dx=-np.exp(-t)), save("other.csv", t=t, x=3 * np.exp(-t))
+    answer = discover(fitted, "x", derivatives={"columns": ["dx"]}, validation={"file": other})
+    assert answer["verdict"] == "supported"
+    assert 0 < answer["derivative_residuals"]["held_out"]["x"]["relative"] < 1e-3
+
+
+def test_dates_count_in_days_from_the_earliest_fitted_one(discover, tmp_path):
+    for name, hours in (("a.csv", range(480, -1, -6)), ("b.csv", range(720, 960, 6))):
+        rows = (f"{np.datetime64('2024-02-20T00:00') + 60 * h};{np.exp(0.2 * h / 24)}\n" for h in hours)
+        (tmp_path / name).write_text("t;x\n" + "".join(rows).replace(".", ","))
+    answer = discover("a.csv", "x", validation={"file": "b.csv"})
+    assert answer["coefficients"]["x"] == pytest.approx({"x": 0.2}, rel=1e-3)
+    assert answer["rollout"]["from"] == 30
+    assert "t counts the days since 2024-02-20." in answer["assumptions"]
+
+
+@pytest.mark.parametrize(
+    ("first", "message"),
+    [("01/02/2024", "line 2: “01/02/2024” looks like a date"), ("2024-02-28", "line 3: “2024-02-30” is not")],
+)
+def test_a_doubtful_date_is_named(discover, tmp_path, first, message):
+    (tmp_path / "a.csv").write_text(f"t,x\n{first},1\n2024-02-30,2\n")
+    assert message in discover("a.csv", "x", 1)["error"]
+
+
+@pytest.mark.parametrize("fmt", ["%.17g", "%.8g", "%.3f"])
+def test_an_epidemic_in_a_fixed_population(discover, save, fmt):
+    t = np.linspace(0, 60, 601)
+    s, i, r = simulate(lambda s, i, r: (-3e-4 * s * i, 3e-4 * s * i - 0.1 * i, 0.1 * i), [990, 10, 0], t)
+    answer = discover(save(t=t, S=s, I=i, R=r, fmt=fmt), "SIR", library={"degree": 2, "scaling": "rms"})
+    assert answer["coefficients"]["I"] == pytest.approx({"I": -0.1, "S*I": 3e-4}, rel=1e-3)
+    assert (answer["verdict"], answer["set_aside"]) == ("supported", ["R", "S*R", "I*R", "R^2"])

@@ -16,10 +16,14 @@ from ch13.skill.projection import sine_coefficients
 
 @dataclass(frozen=True)
 class Solution:
-    """`on(grid, fine)` gives its values. The change from coarse to fine quadrature measures their error."""
+    """`on(grid, fine)` gives its values. The change from coarse to fine quadrature measures their error.
+
+    It has no value at its `corners`, where the start and an end disagree.
+    """
 
     name: str
     on: Callable[[Grid, bool], Array]
+    corners: tuple[tuple[float, float], ...] = ()
 
 
 def linear_form(equation: Equation) -> tuple[dict[Unknown, float], Node] | None:
@@ -133,4 +137,7 @@ def _heat(
         later = steady[:, None] + np.sin(np.outer(s, k) * np.pi / space.length) @ b
         return np.where(elapsed > 0, later, initial(s)[:, None])
 
-    return Solution("heat with fixed ends, by its sine series", temperature)
+    s = np.linspace(0, space.length, 101)
+    clashes = np.abs(initial(s) - line(s)) > 1e-9 * np.abs(initial(s)).max()
+    corners = tuple((x, time.low) for x, i in ((space.low, 0), (space.high, -1)) if clashes[i])
+    return Solution("heat with fixed ends, by its sine series", temperature, corners)

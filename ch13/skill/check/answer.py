@@ -73,17 +73,14 @@ def _judge_samples(
 ) -> list[Finding]:
     equations = (statement.relation, *statement.conditions)
     findings = [judge_samples(statement, e, candidate, tolerance, observed) for e in equations]
-    for i, (axis, nodes) in enumerate(zip(statement.axes, candidate.nodes, strict=True)):
-        if np.isnan(candidate.covers(i, np.array([axis.low, axis.high]))).any():
-            reach = (
-                f"The table covers only {axis.name} = {nodes[0]:g} to {nodes[-1]:g}, of {axis.low:g} to "
-                f"{axis.high:g}."
-            )
-            report.warnings.append(reach)
+    for i in range(len(statement.axes)):
+        if reach := blind_spots.unsampled(statement, candidate, i):
             if findings[0].verdict == "pass":
                 findings[0] = replace(
                     findings[0], verdict="cannot tell", remark=f"It holds where there are samples. {reach}"
                 )
+            else:
+                report.warnings.append(reach)
     report.data["noise"] = noise = float(np.median(candidate.noise))
     report.assumptions.append(
         f"The curve is smooth between its {candidate.values.size:,} samples, and any noise (at most about "

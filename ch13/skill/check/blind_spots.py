@@ -79,6 +79,25 @@ def _break(statement: Statement, candidate: Formula, node: Node, axis: int) -> s
     return ""
 
 
+def unsampled(statement: Statement, candidate: Samples, i: int) -> str:
+    """A sentence on any stretch of axis i that the table leaves out, at an end or in the middle."""
+    axis, nodes = statement.axes[i], candidate.nodes[i]
+    if np.isnan(candidate.covers(i, np.array([axis.low, axis.high]))).any():
+        return (
+            f"The table covers only {axis.name} = {nodes[0]:g} to {nodes[-1]:g}, of {axis.low:g} to "
+            f"{axis.high:g}."
+        )
+    # A graded mesh widens by degrees; a hole is far wider than the steps on both sides of it.
+    steps = np.pad(np.diff(nodes), 1, "reflect")
+    inside = np.diff(np.clip(nodes, axis.low, axis.high))
+    holes = np.flatnonzero(inside > np.maximum(5 * np.maximum(steps[:-2], steps[2:]), 0.05 * axis.length))
+    if holes.size:
+        return (
+            f"The table has no samples between {axis.name} = {nodes[holes[0]]:g} and {nodes[holes[0] + 1]:g}."
+        )
+    return ""
+
+
 def doubt_samples(statement: Statement, candidate: Samples, findings: list[Finding]) -> list[Finding]:
     """Withdraw any verdict that depends on what the table cannot show."""
     layered = any(n.op == "where" for flux in statement.fluxes for n in ex.walk(flux.of.node))

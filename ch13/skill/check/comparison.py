@@ -46,6 +46,10 @@ def compare_analytic(
         report.needs_evidence.append(f"No analytic solution was compared: {reason}.")
         return None
     gap = candidate.sample(plain, seen).value - exact_seen
+    skipped = ""
+    for x, t in solution.corners:
+        if (corner := np.outer(seen[0] == x, seen[1] == t)).any():
+            gap[corner], skipped = np.nan, " A corner where the start and an end disagree is left out."
     error = rms(exact - rough) + 1e-12 * rms(exact)
     misfit = _misfit(
         statement,
@@ -53,7 +57,7 @@ def compare_analytic(
         point(seen, np.nan_to_num(np.abs(gap)).argmax()),
         "Analytic solution",
         report,
-        f"This is {solution.name}, at the observations; it is itself good to about {error:.0e}.",
+        f"This is {solution.name}, at the observations; it is itself good to about {error:.0e}.{skipped}",
     )
     report.data["analytic"] = {"name": solution.name, **misfit, "own_error": error}
     ours = candidate.sample(plain, grid)

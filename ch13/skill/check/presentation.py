@@ -86,6 +86,10 @@ def sheets(
     ]
 
 
+def _listed(items: list[str], word: str) -> str:
+    return f" {word} ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
 def conclude(findings: list[Finding], tolerance: float, report: Report) -> None:
     groups: dict[str, list[str]] = {}
     for part, words in _PARTS.items():
@@ -98,7 +102,7 @@ def conclude(findings: list[Finding], tolerance: float, report: Report) -> None:
         "pass": f"The candidate satisfies {{}} {within}.",
     }
     sentences = {
-        v: w.format(" and ".join(groups[v]).replace(" and ", ", ", len(groups[v]) - 2))
+        v: w.format(_listed(groups[v], "and" if v == "pass" else "or"))
         for v, w in wording.items()
         if v in groups
     }

@@ -1,5 +1,6 @@
 """From the formulas as typed to a statement in numbers, with the sheet of what was assumed."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -40,6 +41,11 @@ def read_statement(problem: Problem, draft: Draft, report: Report) -> Statement:
         names[name] = Measured(ex.number(converted[name]), unit.dimensions, has_units=unit is not units.PLAIN)
         used = f", used as {converted[name]:.8g} {system.label(unit.dimensions)}" * (converted[name] != value)
         rows.append([f"Parameter {name}", f"{value:.8g}{f' {unit.text}' * (unit is not units.PLAIN)}{used}"])
+        if re.search(r"\b(rp[ms]|revolution|turn|cycle)", unit.text):
+            report.warnings.append(
+                f"{name}, in {unit.text}, is read as an angle: each turn counts 2π. If the formulas supply "
+                'the 2π themselves, give it in "Hz" or "1/min".'
+            )
     for name in {draft.quantity}.union(*(ex.names(node) for _, node in draft.equations)) - set(names):
         lost = np.array(draft.orders(name)) @ np.array([axis.unit.dimensions for axis in axes])
         names[name] = Measured(ex.symbol(name), own.dimensions - lost, system.size(own), has_quantity=True)

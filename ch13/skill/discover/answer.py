@@ -169,7 +169,9 @@ def _caveats(
         report.supports[0] = report.supports[0].replace("Only that the", "The")
     if empty := [state for state, terms in law.items() if not terms]:
         report.warnings.append(
-            f"No term survives for {', '.join(empty)}. If it does change, lower the threshold or penalty."
+            f"No term survives for {', '.join(empty)}. If it does change, lower the threshold or penalty"
+            + ', or set scaling = "rms"' * (problem.choice("library.scaling", ("rms", "none")) == "none")
+            + "."
         )
     if problem.has("derivatives.columns"):
         slopes = np.gradient(fitted.x, fitted.t, axis=0, edge_order=2)

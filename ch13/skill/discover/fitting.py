@@ -5,7 +5,7 @@ import numpy as np
 from ch13.maths import Array, sparse
 from ch13.skill import BadInput
 from ch13.skill.discover import shooting, trajectory
-from ch13.skill.discover.library import Library
+from ch13.skill.discover.library import Library, redundant
 from ch13.skill.discover.trajectory import METHODS, Run
 from ch13.skill.problem import Problem
 from ch13.skill.report import Report
@@ -21,16 +21,27 @@ def fit(problem: Problem, library: Library, theta: Array, run: Run, report: Repo
     setting = problem.number(f"objective.{SETTINGS[method]}", 0)
     scales = sparse.column_scales(theta) if scaled else np.ones(theta.shape[1])
     beta = np.zeros((theta.shape[1], len(library.allowed)))
-    for terms in dict.fromkeys(map(tuple, library.allowed)):
-        states = [i for i, allowed in enumerate(library.allowed) if tuple(allowed) == terms]
+    names, aside = list(library.terms), []
+    for group in dict.fromkeys(map(tuple, library.allowed)):
+        states = [i for i, allowed in enumerate(library.allowed) if tuple(allowed) == group]
+        spare = redundant(theta, group, run.rates[:, states]) if method == "stlsq" else []
+        aside += [names[j] for j in spare]
+        if not (terms := [j for j in group if j not in spare]):
+            continue
         try:
             beta[np.ix_(terms, states)] = getattr(sparse, method)(
-                theta[:, terms] / scales[list(terms)], run.rates[:, states], setting
+                theta[:, terms] / scales[terms], run.rates[:, states], setting
             )
         except ArithmeticError:
             raise BadInput(
                 "The lasso did not converge, as the library is collinear. Remove terms, or raise the penalty."
             ) from None
+    report.data["set_aside"] = aside = list(dict.fromkeys(aside))
+    if aside:
+        report.warnings.append(
+            "Set aside before the fit, as earlier terms all but repeat them on these data: "
+            f"{', '.join(aside)}. To prefer one, list it earlier in library.terms."
+        )
     objective = (
         f"minimise ‖Y − Bβ‖²/2M + {setting:g}‖β‖₁ over the M samples. This shrinks true terms as well as "
         "false ones"
@@ -50,7 +61,8 @@ def fit(problem: Problem, library: Library, theta: Array, run: Run, report: Repo
         f"{problem.text('trajectory.provenance').rstrip('.')}. {len(run.t):,} samples were fitted.",
         f"The derivatives Y come from {derivatives}{origin}.",
         f"The law is a sum of terms from: {', '.join(library.terms)}.",
-        f"B holds those terms{', each divided by its RMS' if scaled else ', unscaled'}. The objective is to "
+        f"B holds those terms{' but the ones set aside' * bool(aside)}"
+        f"{', each divided by its RMS' if scaled else ', unscaled'}. The objective is to "
         f"{objective}.",
     ]
     return np.asarray(beta / scales[:, None])

@@ -112,6 +112,39 @@ def _term(text: str, variables: list[str]) -> tuple[str, Node]:
     return "*".join(v + f"^{powers[v]}" * (powers[v] > 1) for v in variables if powers[v]), node
 
 
+def redundant(theta: Array, among: Sequence[int], rates: Array) -> list[int]:
+    """The columns that all but repeat a combination of earlier ones, and explain nothing more of the rates.
+
+    Least squares would give such columns huge coefficients that cancel, which no threshold removes.
+    """
+    every = len(theta) // 20_000 + 1
+    theta, rates = theta[::every, among], rates[::every]
+    count, terms = theta.shape
+    r = np.asarray(np.linalg.qr(np.hstack([theta / column_scales(theta), rates]), "r")) / math.sqrt(count)
+    unexplained = np.sum(r[terms:, terms:] ** 2, axis=0)
+    # Any column explains about 1/count of the noise by chance.
+    slight = unexplained * (0.05 + 10 / count) + 1e-14 * np.mean(rates**2, axis=0)
+
+    def without(j: int) -> Array:
+        return np.asarray(r - np.outer(r[:, j], r[:, j] @ r) / (r[:, j] @ r[:, j]))
+
+    spare = []
+    for j in range(terms):
+        if np.linalg.norm(r[:, j]) < 1e-3:
+            spare.append(j)
+        else:
+            r = without(j)
+    # Only now that the other terms have had their say can it be seen whether the rates need one of these.
+    while spare:
+        squares = np.sum(r[:, spare] ** 2, axis=0)
+        gains = np.max((r[:, spare].T @ r[:, terms:]) ** 2 / (slight + 1e-300), axis=1)
+        gains /= np.where(squares > 1e-24, squares, np.inf)
+        if not gains.max() > 1:
+            break
+        r = without(spare.pop(int(np.argmax(gains > gains.max() / 2))))
+    return [among[j] for j in spare]
+
+
 def dependence(theta: Array, jitter: Array, names: list[str]) -> tuple[float, list[str]]:
     """The condition number of the scaled columns, and the terms of any combination that is all but zero.
 

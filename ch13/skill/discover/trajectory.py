@@ -1,6 +1,7 @@
 """A trajectory, its derivatives, and the split between what is fitted and what is held out."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from ch13.skill import BadInput
 from ch13.skill.problem import Problem
 from ch13.skill.report import Report
 from ch13.skill.stencil import noise, stencil
-from ch13.skill.table import read_table, sort_rows
+from ch13.skill.table import NoColumn, Table, read_table, sort_rows
 
 METHODS = ("finite-difference", "smoothed")
 
@@ -44,20 +45,32 @@ def read_runs(problem: Problem, states: list[str], time: str, report: Report) ->
         )
     wanted = [time, *(problem.text(f"trajectory.columns.{s}", s) for s in states), *rates]
 
-    def read(key: str) -> tuple[Array, list[str]]:
-        table = read_table(problem.file(key), wanted)
+    def read(key: str, names: list[str], origin: datetime | None = None) -> tuple[Array, Table]:
+        table = read_table(problem.file(key), names, dates=True, origin=origin)
         rows, notes = sort_rows(table, [time])
         report.warnings += notes
-        return rows, table.units
+        return rows, table
 
-    rows, units = read("trajectory.file")
+    rows, table = read("trajectory.file", wanted)
+    units = table.units
+    if table.origin:
+        since = table.origin.isoformat(" ").removesuffix("+00:00").removesuffix(" 00:00:00")
+        report.assumptions.append(f"{time} counts the days since {since}.")
     named = [f"{name} in {unit}" for name, unit in zip(wanted, units, strict=True) if unit]
     report.assumptions.append(
         f"Coefficients are unscaled, in the table's own units{': ' * bool(named)}{', '.join(named)}."
     )
     if problem.has("validation.file"):
-        held, theirs = read("validation.file")
-        if any(a and b and a != b for a, b in zip(units, theirs, strict=True)):
+        try:
+            held, other = read("validation.file", wanted, table.origin)
+        except NoColumn:
+            held, other = read("validation.file", wanted[: len(states) + 1], table.origin)
+            report.assumptions.append(
+                f"{other.name} lacks the derivative columns, so its derivative residuals use finite "
+                "differences. The rollout needs neither."
+            )
+        theirs = other.units
+        if any(a and b and a != b for a, b in zip(units, theirs, strict=False)):
             raise BadInput(
                 f"The validation file's units ({', '.join(theirs)}) differ from the trajectory's "
                 f"({', '.join(units)})."
@@ -93,15 +106,15 @@ def _overlap(rows: Array, held: Array, states: int) -> float:
             np.searchsorted(rows[:, 0], held[:, 0] - 1e-3 * np.diff(rows[:, 0]).min(initial=1)), len(rows) - 1
         )
     ]
-    gaps = np.abs(twins - held)[:, 1 : states + 1]
+    gaps = np.abs(twins[:, 1 : states + 1] - held[:, 1 : states + 1])
     return float(np.mean((gaps <= 1e-5 * np.ptp(rows[:, 1 : states + 1], axis=0)).all(axis=1)))
 
 
 def _differentiate(problem: Problem, rows: Array, states: int) -> Run:
     t, x = rows[:, 0], rows[:, 1 : states + 1]
-    if problem.has("derivatives.columns"):
+    if rows.shape[1] > states + 1:
         return Run(t, x, rows[:, states + 1 :])
-    if problem.choice("derivatives.method", METHODS) == "finite-difference":
+    if problem.choice("derivatives.method", METHODS) != "smoothed":
         return Run(t, x, np.gradient(x, t, axis=0, edge_order=2))
     width = min(window(problem), len(t))
     pieces = np.array_split(t, len(t) * width // 1_000_000 + 1)

@@ -72,7 +72,11 @@ def validate(
         report.plots.append(Plot(f"{name}: the law against the data.", time, name, series))
 
     worst = float(shares.max())
-    miss = f"misses by {percent(worst)} of a state's spread at worst" if np.isfinite(worst) else ""
+    miss = (
+        f"misses its worst state by {percent(worst)} (RMS, as a share of the spread)"
+        if np.isfinite(worst)
+        else ""
+    )
     if diverged:
         report.verdict = "diverges"
         report.summary = (
