@@ -22,7 +22,8 @@ _HOMES = {
     "publish.export.figures": "figure",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = list(_HOME_OF)
+# A model that says `import *` should not wait for the publishers, or lose its own `diff` or `figure`.
+__all__ = _HOMES["model"].split()
 
 
 def __getattr__(name: str) -> Any:
@@ -32,4 +33,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return list(_HOME_OF)

@@ -39,7 +39,10 @@ def _plain(item: Any) -> Any:
 
 def _numbers(numbers: Floats, digits: int = 8) -> Column[Any]:
     column = Column.of_numbers(_rounded(np.ravel(numbers), digits).reshape(np.shape(numbers)))
-    return Column(list(map(_plain, column.pool)), column.codes)
+    pool, distinct = list(column.pool), np.array(column.pool)
+    for index in np.flatnonzero((distinct == np.rint(distinct)) | np.isnan(distinct)).tolist():
+        pool[index] = _plain(pool[index])
+    return Column(pool, column.codes)
 
 
 def tabled(column: Column[Any]) -> Column[Any]:
