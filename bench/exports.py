@@ -23,7 +23,7 @@ def export(kind, *options):
 
 def ours(scenes):
     """Whole print panels, with title, legend and embedded glyphs."""
-    from sweepbook.draw.static.sheet import Moment, Press, draw_sheet
+    from sweepbook.draw.static.compose import Moment, Press, draw_sheet
 
     return [draw_sheet([Moment("", [scene])], Press(300)).to_bytes("svg") for scene in scenes]
 

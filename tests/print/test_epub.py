@@ -12,6 +12,8 @@ from PIL import Image
 from support import COOLING, heat_book
 
 from sweepbook import build
+from sweepbook.book import read_book
+from sweepbook.prose.mathml import for_readers
 from sweepbook.prose.mending import mended
 from sweepbook.publish.export.epub import epub_bytes
 from sweepbook.publish.export.inert import Addresses, inert
@@ -80,6 +82,37 @@ def test_a_remote_or_damaged_image_is_its_alt_text_with_a_warning(export, tmp_pa
     assert "Torn Again Far" in text_of(zipfile.ZipFile(tmp_path / "exports/t.epub"), "chapter-1.xhtml")
 
 
+def test_without_alt_text_or_readouts_bars_are_read_out_and_no_value_is_tabled(tmp_path):
+    model = """from sweepbook import *
+@illustration("cost", k=Slider(1, 3))
+def cost(k):
+    bars = Bars(["Tea", "Milk"], [k, 2.5], label="Shop")
+    return View(Panel(bars, y_label="Price"), values={"scratch": k})
+"""
+    page = "# T\n\n/// illustration | shop:cost\nWords.\n///\n"
+    made = epub_bytes(read_book(heat_book(tmp_path, **{"shop.py": model, "content/index.md": page})))
+    html = zipfile.ZipFile(io.BytesIO(made)).read("book/chapter-1.xhtml").decode()
+    assert 'alt="A plot. Price. Shop: Tea, 1; Milk, 2.5."' in html
+    assert "scratch" not in html
+
+
+@pytest.mark.parametrize(
+    ("given", "shape"),
+    [
+        ("<msup>U<mo>′</mo></msup>", "mrow(mrow(u ′))"),
+        ("<msubsup>U<mn>0</mn><mrow><mo>′</mo><mo>′</mo></mrow></msubsup>", "msub(mrow(u ″) 0)"),
+        ("<msup>U<mrow><mo>′</mo><mn>2</mn></mrow></msup>", "msup(mrow(u ′) mrow(2))"),
+        ("<msup>U<mn>2</mn></msup>", "msup(u 2)"),
+    ],
+)
+def test_a_prime_is_not_raised_twice(given, shape):
+    def drawn(element):
+        return element.text or f"{element.tag.partition('}')[2]}({' '.join(map(drawn, element))})"
+
+    made = for_readers(f"<math>{given.replace('U', '<mi>u</mi>')}</math>")
+    assert drawn(ElementTree.fromstring(made)[0]) == shape
+
+
 def test_a_failed_export_leaves_the_earlier_file(export, tmp_path):
     export("epub", heat_book(tmp_path))
     before = (tmp_path / "exports/heat.epub").read_bytes()
@@ -95,7 +128,7 @@ def test_a_failed_export_leaves_the_earlier_file(export, tmp_path):
 def test_out_never_replaces_a_file_of_another_kind(export, tmp_path):
     page = heat_book(tmp_path) / "content/index.md"
     status, said = export("epub", tmp_path, "--out", page)
-    assert (status, page.read_text()[:6]) == (1, "# Heat")
+    assert (status, page.read_text()[:6]) == (2, "# Heat")
     assert "ends in .epub" in said
 
 

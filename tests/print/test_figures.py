@@ -7,12 +7,14 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 from matplotlib.text import Text as Words
+from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 from pypdf import PdfReader
 from support import files_of, heat_book
 
-from sweepbook import Bars, BookError, Heatmap, Line, Panel, Slider, Text, View, figure, illustration
+from sweepbook import Bars, BookError, Heatmap, Line, Panel, Points, Slider, Text, View, figure, illustration
 from sweepbook.publish.export.figures import press_for, sheet_of
 from sweepbook.publish.export.states import strip_states
 
@@ -34,6 +36,23 @@ def pie(share):
     return View(Panel({"data": [{"type": "pie", "values": [share, 1]}]}, alt="A pie in two slices"))
 
 
+def ink_of(text, point):
+    """A text's box is its whole line, which has over a point of air above and below the letters."""
+    angle, box = text.get_rotation(), text.get_window_extent()
+    text.set_rotation(0)
+    width, height = text.get_window_extent().size - (0.1, 2 * point)
+    text.set_rotation(angle)
+    placed = Affine2D().translate(-0.5, -0.5).scale(width, height).rotate_deg(angle)
+    return Path.unit_rectangle().transformed(placed.translate(*box.get_points().mean(axis=0)))
+
+
+def touch(one, other):
+    # Alone, `intersects_path` takes distant edges that lie in one line for a crossing.
+    return Bbox(np.sort(one.vertices, axis=0)[[0, -1]]).overlaps(
+        Bbox(np.sort(other.vertices, axis=0)[[0, -1]])
+    ) and one.intersects_path(other)
+
+
 def assert_legible(sheet):
     """Every word that is really drawn is at least 7 pt, inside the figure, and clear of the others."""
     drawn, draw = {}, Words.draw
@@ -49,14 +68,12 @@ def assert_legible(sheet):
     assert min(text.get_fontsize() for text in drawn) >= 7
     page, point = sheet.bbox.padded(0.5), sheet.dpi / 72
     assert [text for text, box in drawn.items() if not all(page.contains(*c) for c in box.corners())] == []
-    # A text's box is its whole line, which has over a point of air above and below the letters.
-    inked = [
-        (text, box.padded(*((-point, 0) if text.get_rotation() else (0, -point))))
-        for text, box in drawn.items()
-    ]
-    assert [(a, b) for (a, one), (b, other) in combinations(inked, 2) if one.fully_overlaps(other)] == []
+    inked = [(text, ink_of(text, point)) for text in drawn]
+    assert [(a, b) for (a, one), (b, other) in combinations(inked, 2) if touch(one, other)] == []
+    return [text.get_text() for text in drawn]
 
 
+@pytest.mark.filterwarnings("ignore:.*have room for their names")
 @pytest.mark.parametrize("width", ["40mm", "105mm", "7in"])
 @pytest.mark.parametrize("strip", [False, True])
 def test_no_label_is_small_clipped_or_overlapped(everything, width, strip):
@@ -71,6 +88,21 @@ def test_the_chapters_figures_are_legible(chapter, width, strip):
         grid = drawing.sweep.grid
         states = strip_states(grid, grid.default, ()) if strip else [grid.default]
         assert_legible(sheet_of(drawing, states, press_for(width, 100, False)))
+
+
+@pytest.mark.parametrize(("width", "strip"), [("160mm", True), ("6.5in", False), ("70mm", False)])
+@pytest.mark.parametrize("at_side", [False, True])
+def test_every_category_keeps_its_whole_name(width, strip, at_side):
+    names = [f"Hydrochlorothiazide {'with a slow coating ' * (n % 2)}{n}" for n in range(6)]
+    mark = Points(range(6), names) if at_side else Bars(names, range(6))
+    named = illustration("named", k=Slider(1, 4))(lambda k: View(Panel(mark, y_label="cost")))
+    shown = [text.replace("\n", " ") for text in assert_legible(figure(named, strip=strip, width=width))]
+    assert [shown.count(name) for name in names] == [4 if strip and not at_side else 1] * 6
+
+
+def test_names_that_cannot_fit_are_reported():
+    with pytest.warns(UserWarning, match=r"only \d+ of 40 categories have room"):
+        figure(crowded, {"n": 40}, width="40mm")
 
 
 def test_python_gets_a_figure_in_data_units(everything):
@@ -145,6 +177,18 @@ def test_other_states_and_strips_stand_beside_earlier_exports(everything, export
     assert len(files_of(tmp_path)) == 4
 
 
+def test_the_manifest_describes_every_file_that_an_export_leaves(export, tmp_path):
+    def listed(*args):
+        export("figures", heat_book(tmp_path), "--dpi", 40, *args)
+        figures = json.loads((tmp_path / "exports/figures/manifest.json").read_bytes())["figures"]
+        return [(entry["width_mm"], sorted(entry["files"])) for entry in figures]
+
+    assert listed() == listed("--format", "png") == [(160, ["pdf", "png", "svg"])]
+    assert listed("--format", "png", "--width", "120mm") == [(160, ["pdf", "svg"]), (120, ["png"])]
+    (tmp_path / "exports/figures/cooling.pdf").unlink()
+    assert listed("--format", "svg", "--width", "120mm") == [(120, ["png", "svg"])]
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [
@@ -157,12 +201,13 @@ def test_other_states_and_strips_stand_beside_earlier_exports(everything, export
         (["--width", "120"], "as in 120mm or 4.5in"),
         (["--width", "5mm"], "from 40 mm"),
         (["--dpi", "1e6"], "from 30 to 1905"),
+        (["--width", "1200mm"], "(--dpi) must be from 30 to 254"),
         (["--dpi", "nan"], "from 30 to 1905"),
     ],
 )
 def test_bad_input_says_what_is_valid_and_writes_nothing(export, tmp_path, args, message):
     status, said = export("figures", heat_book(tmp_path), *args)
-    assert status == 1
+    assert status == 2
     assert message in said
     assert not (tmp_path / "exports").exists()
 

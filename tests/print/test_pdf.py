@@ -68,6 +68,15 @@ def test_contents_bookmarks_and_answers_name_the_right_pages(pdf):
     assert page_with(pdf, f"Answer 1, Seite {answered}") == asked
 
 
+def test_answers_share_the_last_page_and_links_give_their_addresses(chromium, tmp_path):
+    page = "# A\n\n[the data](data.csv) or <https://example.org/b>.\n\n/// question | Why?\nBecause.\n///"
+    files = {"content/index.md": page, "content/two.md": page, "content/data.csv": "t"}
+    heat_book(tmp_path, **files, **{"pyproject.toml": '[tool.sweepbook]\nurl = "https://example.org/a/"'})
+    texts = [each.extract_text() for each in PdfReader(io.BytesIO(make_pdf(read_book(tmp_path))[0])).pages]
+    assert [text.count("Because") for text in texts] == [0, 0, 0, 0, 2]
+    assert "thedata(https://example.org/a/data.csv)orhttps://example.org/b." in squeezed(texts[2])
+
+
 def test_nothing_runs_off_the_page(content, tmp_path):
     need(shutil.which("pdftotext"), "Install Debian's poppler-utils.")
     found = subprocess.run(["pdftotext", "-bbox", "-", "-"], input=content, capture_output=True, check=True)
@@ -136,7 +145,7 @@ def test_bad_settings(export, tmp_path, setting, args, message):
     status, said = export(
         "pdf", heat_book(tmp_path, **{"pyproject.toml": f"[tool.sweepbook]\n{setting}"}), *args
     )
-    assert status == 1
+    assert status == (2 if args else 1)
     assert message in said
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sweepbook.cli.options import add_book, add_workers
-from sweepbook.errors import BookError, counted
+from sweepbook.errors import BookError, counted, suggest
+from sweepbook.publish.export.usage import UsageError, in_arguments
 
 if TYPE_CHECKING:
     from sweepbook.book import Book
@@ -62,7 +63,7 @@ def _folder(out: Path | str) -> Path:
     if folder.is_file() or (
         not folder.exists() and folder.suffix.lower() in (".svg", ".pdf", ".png", ".html")
     ):
-        raise BookError(f"--out is the file {folder}, but this export writes several. Give a folder.")
+        raise UsageError(f"--out is the file {folder}, but this export writes several. Give a folder.")
     return folder
 
 
@@ -71,7 +72,8 @@ def _figures(args: argparse.Namespace, root: Path) -> Made:
     from sweepbook.publish.export.figures import press_for
 
     folder = _folder(args.out or root / FOLDER / "figures")
-    press, formats = press_for(args.width, args.dpi, args.grey), formats_named(_listed(args.format))
+    with in_arguments():
+        press, formats = press_for(args.width, args.dpi, args.grey), formats_named(_listed(args.format))
     order = Order(press, formats, _listed(args.only), ",".join(args.set), args.strip, args.states)
     earlier = earlier_entries(folder)
     files, warnings = make_figures(_read(args), order, earlier)
@@ -84,15 +86,17 @@ def _volume(args: argparse.Namespace, root: Path) -> Made:
     out = Path(args.out or root / FOLDER)
     is_folder = not args.out or out.is_dir() or not out.suffix
     if not is_folder and out.suffix.lower() != f".{args.kind}":
-        raise BookError(f"--out is {out}. Give a folder, or a file whose name ends in .{args.kind}.")
+        raise UsageError(f"--out is {out}. Give a folder, or a file whose name ends in .{args.kind}.")
     if args.kind == "epub":
         from sweepbook.publish.export.epub import make_epub
 
         content, warnings = make_epub(book := _read(args), args.grey)
     else:
-        from sweepbook.publish.export.pdf import make_pdf
+        from sweepbook.publish.export.pdf import make_pdf, paper_named
 
-        content, warnings = make_pdf(book := _read(args), args.paper, args.grey)
+        with in_arguments():
+            paper = args.paper and paper_named(args.paper)
+        content, warnings = make_pdf(book := _read(args), paper, args.grey)
     return {out / f"{file_stem(book)}.{args.kind}" if is_folder else out: content}, warnings
 
 
@@ -100,9 +104,10 @@ def _html(args: argparse.Namespace, root: Path) -> Made:
     from sweepbook.publish.standalone import standalone_files
 
     folder = _folder(args.out or root / FOLDER / "html")
-    files, warnings = standalone_files(_read(args), _listed(args.only))
-    if not files:
-        raise BookError("This book places no illustration.")
+    book, only = _read(args), _listed(args.only)
+    if unknown := [id for id in only if id not in book.sweeps]:
+        raise UsageError(f"The book has no illustration '{unknown[0]}'. {suggest(unknown[0], book.sweeps)}")
+    files, warnings = standalone_files(book, only)
     return {folder / name: content for name, content in files.items()}, warnings
 
 
@@ -111,7 +116,12 @@ def run(args: argparse.Namespace) -> int:
     from sweepbook.folders import book_folder
     from sweepbook.publish.output import replace_file
 
-    files, faults = {"figures": _figures, "html": _html}.get(args.kind, _volume)(args, book_folder(args.book))
+    make = {"figures": _figures, "html": _html}.get(args.kind, _volume)
+    try:
+        files, faults = make(args, book_folder(args.book))
+    except UsageError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
     warnings = list(dict.fromkeys(map(str, faults)))
     if args.strict and warnings:
         raise BookError("\n  ".join(["A strict export allows no warning:", *warnings]))

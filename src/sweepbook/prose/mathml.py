@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 MATH = re.compile(r"<math\b.*?</math>", re.DOTALL)
 _NAMESPACE = ' xmlns="http://www.w3.org/1998/Math/MathML"'
@@ -65,6 +65,23 @@ def _space(parent: Element) -> None:
             sign.set("rspace", "0.1667em")
 
 
+def _lower_primes(element: Element) -> None:
+    """A font's prime is small and raised already, and few readers undo that when it is a superscript."""
+    if element.tag not in ("msup", "msubsup"):
+        return
+    base, *below, above = element
+    signs = list(above) if above.tag == "mrow" else [above]
+    if not (count := len(list(takewhile(lambda sign: sign.text == "′", signs)))):
+        return
+    primed, rest = Element("mrow"), Element("mrow")
+    primed.append(base)
+    SubElement(primed, "mo", lspace="0em", rspace="0em").text = {2: "″", 3: "‴"}.get(count, "′" * count)
+    rest.extend(signs[count:])
+    if not len(rest):
+        element.tag = "msub" if below else "mrow"
+    element[:] = [primed, *below, *([rest] if len(rest) else [])]
+
+
 def for_readers(html: str) -> str:
     """The `<math>` element alone, valid for EPUB, with styled letters that need no `mathvariant`."""
     root = _parsed(html)
@@ -72,6 +89,7 @@ def for_readers(html: str) -> str:
     for element in list(root.iter()):
         element[:] = [child for child in element if child.get("class") != "mtr-glue"]
         _space(element)
+        _lower_primes(element)
         variant = element.get("mathvariant", "normal")
         if element.tag in _TOKENS and len(element):
             element.tag = "mrow"

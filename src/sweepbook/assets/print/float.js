@@ -1,5 +1,5 @@
 /**
- * Where a strip would leave the foot of a page empty, let the text that follows it fill the gap.
+ * Where a strip or its table would leave the foot of a page empty, let the text that follows it fill the gap.
  * CSS has no such float. Columns as high as a page break where pages will, and a script can measure them.
  * @param {number} height Of the text block, in millimetres.
  */
@@ -11,19 +11,29 @@
     getComputedStyle(element).breakAfter === "avoid" ||
     (element.nextElementSibling && getComputedStyle(element.nextElementSibling).breakBefore === "avoid");
 
-  for (const chapter of document.querySelectorAll(".chapter:has(.strip)")) {
+  const FLOATS = ".strip, .other-settings";
+  const blocks = (element) =>
+    element.matches(".fold, .case, .when") ? [...element.children].flatMap(blocks) : [element];
+  /** The blocks after this one. A fold is open on paper, so a float may stand between two of its own. */
+  const following = function* (element) {
+    while ((element = element.nextElementSibling)) yield* blocks(element);
+  };
+
+  for (const chapter of document.querySelectorAll(`.chapter:has(${FLOATS})`)) {
     const style = chapter.getAttribute("style");
     chapter.style.cssText = `height: ${height}mm; columns: 150mm; column-fill: auto; column-gap: 100mm`;
-    for (const strip of chapter.querySelectorAll(".strip")) {
-      let before = strip.previousElementSibling;
-      if (!before || !apart(last(before), first(strip))) continue;
+    for (const float of chapter.querySelectorAll(FLOATS)) {
+      let before = float.previousElementSibling;
+      if (!before || !apart(last(before), first(float))) continue;
       const page = last(before);
-      strip.remove();
-      for (let next = before.nextElementSibling; next && !next.matches(".strip"); next = next.nextElementSibling) {
-        if (apart(page, last(next))) break;
+      const group = [float];
+      while (group.at(-1).nextElementSibling?.matches(FLOATS)) group.push(group.at(-1).nextElementSibling);
+      for (const each of group) each.remove();
+      for (const next of following(before)) {
+        if (next.matches(FLOATS) || apart(page, last(next))) break;
         if (!leadsOn(next)) before = next;
       }
-      before.after(strip);
+      before.after(...group);
     }
     chapter.setAttribute("style", style);
   }

@@ -1,7 +1,8 @@
 """The ticks and labels around a printed panel, fitted to their room. Lengths are in points."""
 
+import math
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from sweepbook.draw.scene import Axis, Layout
 from sweepbook.draw.static.box import ticks_along
@@ -9,6 +10,8 @@ from sweepbook.draw.static.lettering import Type
 
 PAD = 3.0
 BAR_GAP, BAR_WIDTH = 5.0, 6.0
+# The angles, and the lengths of line in ems, that crowded names try in turn.
+SLANTS, MEASURES = (35, 45, 60, 75, 90), (10, 14, 30)
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -29,24 +32,54 @@ def _thinned(axis: Axis, texts: list[str], sizes: list[float], length: float) ->
     return ()
 
 
+def _names(axis: Axis, type: Type, room: float) -> list[str]:
+    """Wrapped between words. Only a word that is twice as long as the room is broken."""
+    return [type.wrap(type.wrap(text, room, split_words=False), 2 * room) for _, text in axis.ticks]
+
+
+def names_height(axis: Axis, type: Type, cell: float) -> float:
+    """How high a box must be to name every category at its side, within reason."""
+    names = _names(axis, type, 1.5 * cell / 4) if axis.categories else []
+    return min(len(names) * max(map(type.height, names), default=0), 1.5 * cell)
+
+
 def side_ticks(axis: Axis, type: Type, length: float, room: float) -> Ticks:
-    """Ticks whose labels are stacked, each at most `room` long."""
-    texts = [type.wrap(text, room) if axis.categories else text for _, text in axis.ticks]
-    if any(type.height(text) > length / len(texts) for text in texts):
-        texts = [type.wrap(text, 1.5 * room) for _, text in axis.ticks]
+    """Ticks whose labels are stacked, each about `room` long at most."""
+    texts = _names(axis, type, room) if axis.categories else [text for _, text in axis.ticks]
+    if axis.categories and any(type.height(text) > length / len(texts) for text in texts):
+        texts = _names(axis, type, 1.5 * room)
     return _thinned(axis, texts, [type.height(text) - 0.5 for text in texts], length)
 
 
-def foot_ticks(axis: Axis, type: Type, length: float) -> tuple[Ticks, bool]:
-    """The ticks under a box, and whether their labels stand upright, as crowded categories must."""
+def _foot_ticks(axis: Axis, type: Type, length: float, reach: float) -> tuple[Ticks, int]:
+    """The ticks under a box, and the least slant, in degrees, at which every category keeps its name."""
     texts = [text for _, text in axis.ticks]
     if axis.categories:
-        slot = length / len(texts) - PAD
-        texts = [type.wrap(text, slot, split_words=False) for text in texts]
+        texts = [type.wrap(text, length / len(texts) - PAD, split_words=False) for text in texts]
     ticks = _thinned(axis, texts, [type.width(text) + 0.5 * type.size for text in texts], length)
-    if axis.categories and len(ticks) < len(texts):
-        return side_ticks(axis, type, length, 8 * type.size), True
-    return ticks, False
+    if not axis.categories or len(ticks) == len(texts):
+        return ticks, 0
+    places = [place for place, _ in ticks_along(axis, length)]
+    for slant, ems in product(SLANTS, MEASURES):
+        texts, sin, cos = _names(axis, type, ems * type.size), *_sin_cos(slant)
+        # A name of several lines needs air around it, or its lines seem to be its neighbours'.
+        sizes = [type.height(text) + (type.size if "\n" in text else -0.5) for text in texts]
+        ticks = _thinned(axis, texts, [size / sin for size in sizes], length)
+        if len(ticks) == len(texts) and all(
+            type.width(text) * cos + type.height(text) * sin / 2 <= place + reach
+            for text, place in zip(texts, places, strict=True)
+        ):
+            break
+    return ticks, slant
+
+
+def _sin_cos(degrees: float) -> tuple[float, float]:
+    return math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+
+
+def lift(ticks: Ticks, type: Type, slant: int) -> float:
+    """How far the corner of a slanted label rises over the middle of its end, by which it is placed."""
+    return max((type.height(text) for _, text in ticks), default=0) * _sin_cos(slant)[1] / 2 if slant else 0
 
 
 def _widest(ticks: Ticks, type: Type) -> float:
@@ -100,14 +133,13 @@ class Foot:
     """What stands under a box. `depth` reaches to the bottom of the tick labels."""
 
     ticks: Ticks
-    upright: bool
+    slant: int
     depth: float
     label: str
 
 
-def foot(axis: Axis, type: Type, width: float, room: float) -> Foot:
-    ticks, upright = foot_ticks(axis, type, width)
+def foot(axis: Axis, type: Type, width: float, room: float, reach: float) -> Foot:
+    ticks, slant = _foot_ticks(axis, type, width, reach)
     tallest = max((type.height(text) for _, text in ticks), default=0)
-    return Foot(
-        ticks, upright, PAD + (_widest(ticks, type) if upright else tallest), type.wrap(axis.label, room)
-    )
+    depth = _widest(ticks, type) * _sin_cos(slant)[0] + 2 * lift(ticks, type, slant) if slant else tallest
+    return Foot(ticks, slant, PAD + depth, type.wrap(axis.label, room))

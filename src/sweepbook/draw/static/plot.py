@@ -17,7 +17,7 @@ from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
 from matplotlib.transforms import Bbox
 
 from sweepbook.draw.scene import Scene
-from sweepbook.draw.static.frame import PAD, Ticks
+from sweepbook.draw.static.frame import PAD, Ticks, lift
 from sweepbook.draw.static.lettering import Type
 from sweepbook.draw.static.marks import pieces
 from sweepbook.draw.static.pen import SIDES, Label, Pen, Picture
@@ -29,16 +29,18 @@ Keys = dict[str, tuple[Artist, ...]]
 """Each label in a legend, with the artists that its swatch is made of."""
 
 
-def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, upright: bool = False) -> None:
+def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, slant: int = 0) -> None:
     axis.set_minor_locator(NullLocator())
     axis.set_major_locator(FixedLocator([place for place, _ in ticks]))
     axis.set_major_formatter(FixedFormatter([text for _, text in ticks]))
-    axis.set_tick_params(length=0, tick1On=False, tick2On=False, pad=PAD, labelcolor=color)
+    pad = PAD + lift(ticks, type, slant)
+    axis.set_tick_params(length=0, tick1On=False, tick2On=False, pad=pad, labelcolor=color)
     for tick, (_, text) in zip(axis.get_major_ticks(len(ticks)), ticks, strict=True):
         label = tick.label1 if tick.label1.get_visible() else tick.label2
         label.set_fontproperties(type.font(text))
-        label.set_rotation(90 * upright)
         label.set_text(text)
+        if slant:
+            label.set(rotation=slant, rotation_mode="anchor", ha="right", va="center")
 
 
 def paste(axes: Axes, picture: Picture) -> None:

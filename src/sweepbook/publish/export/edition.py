@@ -17,7 +17,7 @@ from sweepbook.prose.mending import mended, without_control_characters
 from sweepbook.publish.assets import PACKAGE, Assets
 from sweepbook.publish.compiled import TEMPLATES
 from sweepbook.publish.export.images import portable
-from sweepbook.publish.export.inert import Addresses, inert
+from sweepbook.publish.export.inert import Addresses, inert, with_addresses
 from sweepbook.publish.export.plates import plate_svg
 from sweepbook.publish.export.printer import Printer
 from sweepbook.publish.templating import environment
@@ -84,6 +84,7 @@ class Edition:
         self.warnings = [warning for page in self.pages for warning in page.warnings]
         self._draw(grey)
         self.chapters = [self._chapter(page) for page in self.pages]
+        self.chapters += self._appendix()
         self.styles = self._styles()
 
     def _draw(self, grey: bool) -> None:
@@ -142,20 +143,40 @@ class Edition:
                 self.warnings.append(BookError(message, Where(page.source)))
         return self._images[file]
 
-    def _chapter(self, rendered: Rendered) -> Chapter:
-        page, answers = rendered.page, self.printer.answers[rendered.page.url]
-        # On the site, a home page with no heading stands under the book's title.
-        untitled = "<h1" not in rendered.html
-        title = self.printer.words["introduction"] if untitled else page.title
-        template = self.env.get_template("print/chapter.html")
-        html = template.render(
-            page=rendered, title=title, untitled=untitled, answers=answers, medium=self.medium
-        )
+    def _bindable(self, page: Page, html: str) -> Markup:
         addresses = Addresses(
             partial(self._id, page.url), partial(self._link, page), partial(self._image, page)
         )
         html = inert(mended(without_control_characters(html), strict=True), addresses)
-        return Chapter(self._name(page.url), self._id(page.url, ""), title, Markup(html))
+        return Markup(with_addresses(html) if self.medium == "pdf" else html)
+
+    def _answers(self, page: Page, heading: str) -> Markup:
+        if not (answers := self.printer.answers[page.url]):
+            return Markup()
+        template = self.env.get_template("print/answers.html")
+        return self._bindable(page, template.render(answers=answers, heading=heading, medium=self.medium))
+
+    def _chapter(self, rendered: Rendered) -> Chapter:
+        page, words = rendered.page, self.printer.words
+        # On the site, a home page with no heading stands under the book's title.
+        untitled = "<h1" not in rendered.html
+        title = words["introduction"] if untitled else page.title
+        template = self.env.get_template("print/chapter.html")
+        html = self._bindable(page, template.render(page=rendered, title=title, untitled=untitled))
+        if self.medium == "epub":
+            html += self._answers(page, words["answers"])
+        return Chapter(self._name(page.url), self._id(page.url, ""), title, html)
+
+    def _appendix(self) -> list[Chapter]:
+        """On paper all answers stand at the back, where none shows beside its question or is left alone."""
+        pairs = zip(self.pages, self.chapters, strict=True)
+        asking = [(each.page, chapter) for each, chapter in pairs if self.printer.answers[each.page.url]]
+        if self.medium != "pdf" or not asking:
+            return []
+        title = self.printer.words["answers"]
+        parts = (self._answers(page, chapter.title if asking[1:] else "") for page, chapter in asking)
+        heading = self.env.get_template("print/chapter.html").render(page=None, title=title, untitled=True)
+        return [Chapter("", "answers", title, Markup(heading) + Markup().join(parts))]
 
     def _styles(self) -> list[str]:
         # Assets renders whichever book.css it finds first, with the fonts that these letters need.
@@ -176,7 +197,7 @@ class Edition:
     def contents(self) -> list[Entry]:
         """Each chapter with its sections, illustrations and answers, nested as their headings are."""
         chapters = []
-        for rendered, (_, _, title, _) in zip(self.pages, self.chapters, strict=True):
+        for rendered, (_, _, title, _) in zip(self.pages, self.chapters, strict=False):
             page, headings = rendered.page, list(rendered.headings)
             own = headings.pop(0) if headings and headings[0].text == title else None
             html = own.html if own else Markup.escape(title)
@@ -188,12 +209,13 @@ class Edition:
                     entry = Entry(heading.text, heading.html, self._address(page.url, heading.id), [])
                     above[-1][1].children.append(entry)
                     above.append((heading.level, entry))
-            if self.printer.answers[page.url]:
+            if self.medium == "epub" and self.printer.answers[page.url]:
                 word = self.printer.words["answers"]
                 chapter.children.append(
                     Entry(word, Markup.escape(word), self._address(page.url, "_answers"), [])
                 )
-        return chapters
+        back = self.chapters[len(self.pages) :]
+        return chapters + [Entry(each.title, Markup.escape(each.title), f"#{each.id}", []) for each in back]
 
     def render(self, template: str, **context: object) -> bytes:
         language = self.book.settings.language.partition("-")[0].lower()

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sweepbook.book import Book
-from sweepbook.draw.static.sheet import Press
+from sweepbook.draw.static.compose import Press
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import State
 from sweepbook.prose import Page, Placed
@@ -19,11 +19,14 @@ from sweepbook.publish.export.edition import rendered_for
 from sweepbook.publish.export.figures import MM, sheet_of
 from sweepbook.publish.export.plates import as_warnings
 from sweepbook.publish.export.printer import Printer
+from sweepbook.publish.export.usage import UsageError
 from sweepbook.publish.templating import template_errors
 
 FORMATS = ("svg", "pdf", "png")
 MANIFEST = "manifest.json"
 MANIFEST_FORMAT = 1
+
+Entry = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def _chosen(book: Book, only: Sequence[str]) -> list[tuple[Page, Placed]]:
                 placings.setdefault(ill.id, (page.page, ill))
     for id in only:
         if id not in placings:
-            raise BookError(f"No illustration with a figure has the id '{id}'. {suggest(id, placings)}")
+            raise UsageError(f"No illustration with a figure has the id '{id}'. {suggest(id, placings)}")
     if not placings:
         raise BookError("This book places no illustration that has a figure.")
     return [placings[id] for id in dict.fromkeys(only or book.drawings) if id in placings]
@@ -75,7 +78,7 @@ def _states(ill: Placed, order: Order) -> list[State]:
         return states.checked_strip(states.strip_states(grid, base, named))
     except BookError as error:
         hint = "" if order.only else " To export one illustration, name it with --only."
-        raise BookError(f"In illustration '{ill.id}': {error.message}{hint}") from None
+        raise UsageError(f"In illustration '{ill.id}': {error.message}{hint}") from None
 
 
 def _stem(ill: Placed, shown: list[State], order: Order) -> str:
@@ -103,33 +106,44 @@ def _described(book: Book, page: Page, ill: Placed, state: State) -> dict[str, A
     }
 
 
-def earlier_entries(folder: Path) -> dict[str, dict[str, Any]]:
+def _keeping(entries: list[Entry], wanted: Callable[[str], bool]) -> list[Entry]:
+    """The entries with only these files, less those that have none left."""
+    kept = (e | {"files": {f: name for f, name in e["files"].items() if wanted(name)}} for e in entries)
+    return [entry for entry in kept if entry["files"]]
+
+
+def _merged(entries: list[Entry]) -> list[Entry]:
+    """Files share an entry if all that it says is true of each."""
+    merged: dict[str, Entry] = {}
+    for entry in entries:
+        merged.setdefault(json.dumps(entry | {"files": {}}), entry)["files"] |= entry["files"]
+    return list(merged.values())
+
+
+def earlier_entries(folder: Path) -> list[Entry]:
     """What the manifest in this folder says of the figures that are still there."""
     if not (path := folder / MANIFEST).exists():
-        return {}
+        return []
     try:
-        entries = {entry["name"]: entry for entry in json.loads(path.read_bytes())["figures"]}
-        return {n: e for n, e in entries.items() if any((folder / f).exists() for f in e["files"].values())}
+        return _keeping(json.loads(path.read_bytes())["figures"], lambda name: (folder / name).exists())
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         raise BookError(
             f"{path} is in the way, and is no manifest of ours. Move it, or choose another --out."
         ) from None
 
 
-def make_figures(
-    book: Book, order: Order, earlier: dict[str, dict[str, Any]]
-) -> tuple[dict[str, bytes], list[BookError]]:
+def make_figures(book: Book, order: Order, earlier: list[Entry]) -> tuple[dict[str, bytes], list[BookError]]:
     """The files by name, with the manifest last, and the warnings."""
     wanted = [(page, ill, _states(ill, order)) for page, ill in _chosen(book, order.only)]
     files: dict[str, bytes] = {}
-    entries, warnings = dict(earlier), []
+    entries, warnings = [], []
     for page, ill, shown in wanted:
         stem, described = _stem(ill, shown, order), [_described(book, page, ill, state) for state in shown]
         sheet = sheet_of(book.drawings[ill.sweep.id], shown, order.press, [each["alt"] for each in described])
         files |= {f"{stem}.{format}": sheet.to_bytes(format) for format in order.formats}
         warnings += as_warnings(ill, sheet.faults)
         width, height = (round(inches * 72 / MM, 1) for inches in sheet.get_size_inches().tolist())
-        entries[stem] = {
+        entry = {
             "name": stem,
             "id": ill.id,
             "number": ill.figure,
@@ -142,5 +156,7 @@ def make_figures(
             **described[0],
             **({"strip": described} if len(shown) > 1 else {}),
         }
-    manifest = {"format": MANIFEST_FORMAT, "figures": list(entries.values())}
+        entries.append(entry)
+    left = _keeping(earlier, lambda name: name not in files)
+    manifest = {"format": MANIFEST_FORMAT, "figures": _merged(left + entries)}
     return files | {MANIFEST: (json.dumps(manifest, indent=2, ensure_ascii=False) + "\n").encode()}, warnings

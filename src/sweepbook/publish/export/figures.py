@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from matplotlib.figure import Figure
 
 from sweepbook.draw.layout import Drawing
-from sweepbook.draw.static.sheet import Moment, Press, Sheet, draw_sheet
+from sweepbook.draw.static.compose import Moment, Press, draw_sheet
+from sweepbook.draw.static.sheet import Sheet
 from sweepbook.errors import BookError
 from sweepbook.model.grid import Grid, State
 from sweepbook.model.illustrations import Illustration
@@ -34,7 +35,9 @@ def press_for(width: object, dpi: float, grey: bool) -> Press:
         raise BookError(f"The width is {width}, and must be from {NARROWEST_MM} mm to {WIDEST_MM} mm.")
     most = round(MOST_DOTS_ACROSS * 72 / points)
     if not 30 <= dpi <= most:
-        raise BookError(f"The resolution is {dpi:g} dpi. At this width it must be from 30 to {most}.")
+        raise BookError(
+            f"At a width of {width}, the resolution (--dpi) must be from 30 to {most}, not {dpi:g}."
+        )
     return Press(points, dpi, grey)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from html import escape
+from html import escape, unescape
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from sweepbook.prose.markup import PIECE, attributes_of, start_tag
+from sweepbook.prose.markup import PIECE, attributes_of, plain_text, start_tag
 
 # Only a live page can use these, or what they hold.
 _DROPPED = frozenset(
@@ -22,6 +23,7 @@ _RENAMED = {
 _MEDIA = {"video": "src", "audio": "src", "object": "data"}
 _NAMES_IDS = ("id", "aria-labelledby", "aria-describedby", "headers")
 _IDLE = re.compile(r"srcset|sizes|tabindex|target|download|contenteditable|data-(?:slot|html|case|state)")
+_WEB_LINK = re.compile(r'<a\b[^>]* href="(https?://[^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 
 
 class Addresses(NamedTuple):
@@ -78,3 +80,16 @@ def inert(xhtml: str, addresses: Addresses) -> str:
         else:
             out.append(piece[0])
     return "".join(out)
+
+
+def with_addresses(xhtml: str) -> str:
+    """Paper cannot be clicked, so a link's address follows it, unless its words say as much."""
+
+    def spelt(link: re.Match[str]) -> str:
+        words, address = unquote(plain_text(link[2]).removeprefix("doi:")), unquote(unescape(link[1]))
+        told = words in ("", address) or ("." in words and words in address)
+        if told or re.match(r'<a [^>]*class="(?:state|code)"', link[0]):
+            return link[0]
+        return f'{link[0]} <span class="address">({link[1]})</span>'
+
+    return _WEB_LINK.sub(spelt, xhtml)

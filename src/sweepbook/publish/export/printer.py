@@ -10,13 +10,15 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from sweepbook.book import Book
+from sweepbook.draw.scene import Scene
 from sweepbook.errors import BookError
 from sweepbook.model.grid import State
+from sweepbook.model.values import in_full
 from sweepbook.prose import Page, Placed
 from sweepbook.publish.export import states
 from sweepbook.words import WORDS
 
-MOST_COLUMNS = 5
+MOST_BARS_READ = 12
 
 
 class Plate(NamedTuple):
@@ -52,6 +54,19 @@ def _copy(html: str) -> Markup:
     return Markup(re.sub(r'(<[^<>]*) id="[^"]*"', r"\1", html))
 
 
+def _marks_in_words(scene: Scene) -> list[str]:
+    """The names and heights of each small set of bars, and then the labels of the other marks."""
+    names, read, labels = scene.layout.x.categories, [], []
+    for style, arrays, label in zip(scene.layout.marks, scene.arrays, scene.words.labels, strict=True):
+        if style.kind == "bars" and 0 < len(names) <= MOST_BARS_READ:
+            bars = [(round(x), y) for x, y in zip(*arrays, strict=True) if math.isfinite(x + y)]
+            heights = "; ".join(f"{names[x]}, {in_full(float(f'{y:.3g}'))}" for x, y in bars)
+            read.append(": ".join(filter(None, [label, heights])))
+        elif label:
+            labels.append(label)
+    return [*read, ", ".join(labels)]
+
+
 class Printer:
     """`across` is how many states a strip has room for."""
 
@@ -75,10 +90,9 @@ class Printer:
         parts = []
         for scene in () if ill.alt_at(state) else self.book.drawings[ill.sweep.id].scenes(state):
             x, y, words = scene.layout.x.label, scene.layout.y.label, scene.words
-            kind = (
-                self.words["plot_of"].replace("{y}", y).replace("{x}", x) if x and y else self.words["plot"]
-            )
-            parts += [words.title, words.alt or kind, ", ".join(filter(None, words.labels))]
+            of_both = self.words["plot_of"].replace("{y}", y).replace("{x}", x)
+            kind = [of_both] if x and y else [self.words["plot"], y or x]
+            parts += [words.title, *([words.alt] if words.alt else kind), *_marks_in_words(scene)]
         return ill.alt_at(state) or " ".join(f"{part.rstrip('.')}." for part in parts if part)
 
     def other_settings(self, ill: Placed) -> tuple[Table | None, list[list[State]]]:
@@ -87,8 +101,7 @@ class Printer:
             return None, []
         self._compared.add(ill)
         sweep, named = ill.sweep, sorted(set(ill.print_states))
-        numeric = [name for name, column in sweep.values.items() if type(column.pool[0]) in (int, float)]
-        names = list(dict.fromkeys(ill.readouts)) or numeric[:MOST_COLUMNS]
+        names = list(dict.fromkeys(ill.readouts))
         rows = states.table_states(sweep.grid, ill.state, named)
         table = Table(states.varied(rows), names, rows) if names and len(rows) > 1 else None
         try:
