@@ -137,9 +137,8 @@ def _picture(writer: Writer, attributes: dict[str, str], line: int) -> str:
     """An `<img>`, or its description where the medium cannot hold it."""
     source, described = attributes["src"], escape(attributes.get("alt", ""))
     if _EXTERNAL.match(source):
-        if writer.medium == "epub" and not source.startswith("data:"):
-            return element("span", {"class": "missing-image"}, described or escape(source))
-    elif url := _target(writer, re.split("[?#]", source)[0], line, "image"):
+        return start_tag(*modern("img", attributes))
+    if url := _target(writer, re.split("[?#]", source)[0], line, "image"):
         writer.images[url] = None
         attributes = attributes | {"src": writer.address(url)}
     elif writer.medium != "web":

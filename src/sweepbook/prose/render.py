@@ -56,7 +56,7 @@ def _heading(writer: Writer, node: Node, scope: Scope | None) -> str:
 def _attached(writer: Writer, node: Node, scope: Scope | None) -> str:
     """Keeps a formula on one line with its punctuation, and a short formula whole."""
     html = writer.html(node.children, scope)
-    if writer.medium == "epub" or "katex-base" not in html:
+    if writer.medium != "epub" and "katex-base" not in html:
         return html
     if html.count("katex-base") > 1 and "data-html" not in html and width_of(html) <= SHORT_FORMULA:
         return element("span", {"class": "attached short"}, html)
@@ -163,6 +163,7 @@ def render_book(
     return tuple(
         Rendered(
             page=writer.page,
+            chapter=survey.chapters[writer.page.url],
             html=Markup(pages[writer.page.url]),
             headings=tuple(writer.headings),
             illustrations=tuple(writer.illustrations),

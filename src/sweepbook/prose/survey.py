@@ -47,6 +47,7 @@ class Survey:
         self.numbers: dict[Node, tuple[str, ...]] = {}
         self.labels: dict[str, dict[str, Label]] = {}
         self.anchors: dict[str, dict[str, str]] = {}
+        self.chapters: dict[str, str] = {}
         self.citations: list[str] = []
         self.warnings: dict[str, list[BookError]] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
@@ -58,6 +59,7 @@ class Survey:
             if not self._chapter and page.url != "index.html":
                 self._chapter = str(last + 1)
             last = int(self._chapter) if self._chapter.isdecimal() else last
+            self.chapters[page.url] = self._chapter
             self._page, self.anchors[page.url], self.warnings[page.url] = page, {}, []
             self._read(list(page.tree.walk()), ids)
 

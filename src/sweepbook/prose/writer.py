@@ -50,6 +50,7 @@ class Heading(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Rendered:
     page: Page
+    chapter: str
     html: Markup
     headings: tuple[Heading, ...]
     illustrations: tuple[Placed, ...]
