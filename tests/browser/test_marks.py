@@ -61,3 +61,22 @@ def test_a_move_draws_what_a_fresh_page_draws(visit, site):
         seen.append(pictures(page))
         assert seen[-1] == pictures(fresh), n
     assert all(before != after for before, after in zip(seen[0], seen[1], strict=True))
+
+
+PLAIN = """
+import plotly.graph_objects as go
+from sweepbook import Slider, View, illustration
+
+@illustration("plain", n=Slider(1, 3))
+def plain(n):
+    return View(go.Figure([go.Scatter(y=[0, n], name="rising"), go.Scatter(y=[n, 0], name="falling")]))
+"""
+
+
+def test_a_plain_plotly_figure_keeps_its_own_legend(visit, tmp_path):
+    files = {"own.py": PLAIN, "content/index.md": "# Plain\n\n/// illustration | own:plain\n///\n"}
+    page = visit((build(write_files(tmp_path, files)).out / "index.html").as_uri())
+    for stop in (0, 2):
+        slide(page, "plain", "n", stop)
+        settle(page, "plain")
+        assert page.locator("#plain .legendtext").all_text_contents() == ["rising", "falling"]

@@ -112,6 +112,6 @@ class Panel {
       item.append(label);
       return item;
     });
-    this.element.querySelector(".legend").replaceChildren(...items);
+    this.element.querySelector("ul.legend").replaceChildren(...items);
   }
 }
