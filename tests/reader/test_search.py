@@ -81,6 +81,14 @@ def test_a_query_fetches_only_its_part_of_a_large_index(visit, tmp_path, monkeyp
             expect(page.locator(".search li")).to_have_count(count)
 
 
+def test_a_whole_word_ranks_before_another_that_begins_with_it(visit, tmp_path):
+    text = "# Book\n\n## Models\n\nLarge.\n\n## Waves\n\nOne mode.\n\n## Strings\n\nTwo modes.\n"
+    page = visit((build(write_files(tmp_path, {"content/a.md": text})).out / "a.html").as_uri())
+    page.keyboard.press("/")
+    expect(find(page, "mod")).to_have_text(["Models", "Waves", "Strings"])
+    expect(find(page, "mode")).to_have_text(["Waves", "Strings", "Models"])
+
+
 def test_an_edit_reaches_the_index_and_drafts_and_comments_do_not(tmp_path):
     def index(text):
         files = {

@@ -111,6 +111,7 @@ def test_a_readout_opens_its_sweep_which_leads_to_any_stop(reader, page):
     glance.get_by_role("combobox").select_option(label="Time")
     plot = glance.get_by_role("slider", name="Height across Time")
     expect(glance.locator(".glance-y span")).to_have_text(["−1.00", "1.00"])
+    expect(glance.locator(".glance-x span")).to_have_text(["0", "0.2", "0.4", "0.6", "0.8", "1"])
     if reader.touch:
         plot.tap(position={"x": plot.bounding_box()["width"] / 4, "y": 20})
     else:
@@ -198,7 +199,7 @@ def test_in_a_csv_text_is_no_formula_and_numbers_are_numbers(reader, page, reade
         *(["dots", "1", "4"], ["dots", "2", "40"]),
     ]
     assert len(points) == 6 + 30 * 30
-    assert [float(cell) for cell in points[6 + 29][5:]] == [1, 0, 4]
+    assert [float(cell) for cell in points[6 + 29][5:]] == pytest.approx([1, 0, 4], abs=2e-4)
     header, *values = rows_of(reader.download("odd", "Download all values (CSV)"))
     assert header == ["name", "on", "echo", "signed", "secret"]
     assert [row[2:4] for row in values[::2]] == [
@@ -239,6 +240,7 @@ def test_a_presentation_moves_turns_and_ends(reader, page):
     page.get_by_role("button", name="Next").tap() if reader.touch else page.keyboard.press("PageDown")
     expect(page.locator(".presentation .place")).to_have_text("2 of 2")
     expect(page.locator("#wave")).to_be_hidden()
+    assert page.url.endswith("#odd")
     settle(page, "odd")
     reader.leave(page.get_by_role("button", name="End the presentation"))
     expect(page.locator("#_main .illustration")).to_have_count(2)

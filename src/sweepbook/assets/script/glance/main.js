@@ -125,7 +125,9 @@ class Glance {
     };
     this.find(".glance-y").replaceChildren(...labelled.map((stop, at) => tick(labels[at], heights[stop] ?? 0.5)));
     const row = this.find(".glance-x");
-    for (const parts of [Math.min(last, 5), 4, 2, 1]) {
+    // Labels stand at equal steps, where the number of stops allows it.
+    const even = [5, 4, 6, 3].find((parts) => last % parts === 0) ?? Math.min(last, 4);
+    for (const parts of [even, 2, 1]) {
       const stops = new Set(Array.from({ length: parts + 1 }, (_, at) => Math.round((at * last) / parts)));
       row.replaceChildren(...[...stops].map((stop) => tick(control.texts[stop], stop / last)));
       const boxes = [...row.children].map((label) => label.getBoundingClientRect());

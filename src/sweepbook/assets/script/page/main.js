@@ -2,7 +2,7 @@
 
 const illustrations = page.illustrations.map((urls) => new Illustration(urls));
 
-/** Gather the controls and what they move, so that on a phone the controls can stay in sight beside it. */
+/** Gather the controls and what they move, so that the controls can stay in sight beside it. */
 function setStage({ root }) {
   const first = root.querySelector(":scope > .controls");
   if (!first) return;
@@ -12,6 +12,19 @@ function setStage({ root }) {
 }
 illustrations.forEach(setStage);
 startTools(illustrations);
+
+/** A sentence keeps the most lines that it has needed at this width, so that what follows holds still in a drag. */
+function holdHeight(sentence) {
+  let heldWidth;
+  const hold = () => {
+    if (sentence.offsetWidth !== heldWidth) sentence.style.minHeight = "";
+    heldWidth = sentence.offsetWidth;
+    sentence.style.minHeight = `${sentence.getBoundingClientRect().height}px`;
+  };
+  // To resize an element while its observer runs is an error.
+  new ResizeObserver(() => requestAnimationFrame(hold)).observe(sentence);
+}
+document.fonts.ready.then(() => document.querySelectorAll(".sentence").forEach(holdHeight));
 
 // Plotly is fetched only after the first paint, and takes an illustration over as it nears the screen.
 const watcher = new IntersectionObserver(
@@ -37,6 +50,15 @@ if (!location.hash && performance.getEntriesByType("navigation")[0]?.type === "n
 }
 // Going back to an earlier anchor of this page brings that entry's query with it.
 addEventListener("popstate", () => illustrations.length && writeAddress());
+// Chromium goes back to the earlier anchor itself, and not to where the reader had scrolled from there.
+document.addEventListener("click", ({ target, defaultPrevented }) => {
+  if (hasAddress && !defaultPrevented && target.closest('a[href^="#"]')) history.replaceState({ leftAt: scrollY }, "");
+});
+addEventListener("popstate", ({ state }) => {
+  if (state?.leftAt === undefined) return;
+  history.replaceState(null, "");
+  requestAnimationFrame(() => scrollTo(0, state.leftAt));
+});
 
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const recolor = () => illustrations.forEach((each) => each.figure?.redraw());
@@ -54,9 +76,7 @@ document.querySelector(".theme-switch")?.addEventListener("click", () => {
   recolor();
 });
 
-document.querySelector(".contents")?.addEventListener("click", ({ target, currentTarget }) => {
-  if (target.closest("a")) currentTarget.hidePopover?.();
-});
+document.querySelectorAll(".contents").forEach(startContents);
 
 // Paper has no folds, and is white.
 let opened = [];

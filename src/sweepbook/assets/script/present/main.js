@@ -42,6 +42,11 @@ class Presentation {
     this.ill = ill;
     ill.root.replaceWith(this.gap);
     this.element.append(ill.root);
+    try {
+      history.replaceState(history.state, "", `#${ill.id}`);
+    } catch {
+      // A frame may have no address.
+    }
     const place = illustrations.indexOf(ill);
     this.element.querySelector(".place").textContent = say("present_place", { number: place + 1, count: illustrations.length });
     for (const button of this.element.querySelectorAll("[data-step]")) button.disabled = !illustrations[place + Number(button.dataset.step)];

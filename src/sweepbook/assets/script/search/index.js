@@ -10,6 +10,8 @@
 /** What a term counts for in a section, by the weight that the build gave it. The last is for a heading. */
 const WORTH = [1, 1.6, 2.2, 6];
 const PREFIX_WORTH = 0.6;
+/** Whoever types "mode", a word of the book, may mean "modes" but hardly "models". */
+const OTHER_WORD_WORTH = 0.09;
 
 /**
  * The sections with a word that starts with `term`, and a score for each.
@@ -20,12 +22,14 @@ const PREFIX_WORTH = 0.6;
 async function scoresOf(index, term) {
   const files = index.terms.filter(([first], at) => first.startsWith(term) || (first < term && !(index.terms[at + 1]?.[0] <= term)));
   const scores = new Map();
-  for (const [word, gaps] of (await Promise.all(files.map(([, url]) => loadOnce(url)))).flat()) {
-    if (!word.startsWith(term)) continue;
+  const found = (await Promise.all(files.map(([, url]) => loadOnce(url)))).flat().filter(([word]) => word.startsWith(term));
+  const whole = found[0]?.[0] === term;
+  for (const [word, gaps] of found) {
+    const likeness = word === term ? 1 : whole && word.length > term.length + 1 ? OTHER_WORD_WORTH : PREFIX_WORTH;
     let section = 0;
     for (const gap of gaps) {
       section += gap >> 2;
-      scores.set(section, Math.max(scores.get(section) ?? 0, WORTH[gap & 3] * (word === term ? 1 : PREFIX_WORTH)));
+      scores.set(section, Math.max(scores.get(section) ?? 0, WORTH[gap & 3] * likeness));
     }
   }
   return scores;

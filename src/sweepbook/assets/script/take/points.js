@@ -1,6 +1,6 @@
 // The points that a figure shows now, as tables.
 
-/** @typedef {{panel: string, label: string, kind: string, scales: object, columns: Record<string, any[]>}} Series */
+/** @typedef {{panel: string, label: string, labelled: boolean, kind: string, scales: object, columns: Record<string, any[]>}} Series */
 
 /** A number with no more digits than its packing kept. @param {string} format A channel's, such as `.4~f`. */
 function kept(value, format) {
@@ -27,7 +27,7 @@ function seriesOf(ill, channelsOf) {
       if (z) Object.assign(columns, { x: y.flatMap(() => x), y: y.flatMap((up) => x.map(() => up)) });
       if (texts.length) columns.text = texts;
       const names = { panel: title || say("panel_number", { number: panel.number + 1 }), label: label || say("mark_number", { number: at + 1 }) };
-      return lengthOf(columns) ? [{ ...names, kind: mark.kind, scales, columns }] : [];
+      return lengthOf(columns) ? [{ ...names, labelled: Boolean(label), kind: mark.kind, scales, columns }] : [];
     });
   });
 }
@@ -52,6 +52,8 @@ function showPoints(sheet, all) {
   const element = (name, textContent, more) => Object.assign(document.createElement(name), { textContent }, more);
   const written = (item) => (typeof item === "number" ? String(item).replaceAll("-", "−") : (item ?? "—"));
   select.append(...all.map((series) => new Option(nameOf(series))));
+  // A mark that the legend leaves out is seldom the one that a reader came for.
+  select.selectedIndex = Math.max(0, all.findIndex(({ labelled }) => labelled));
   select.onchange = () => {
     const series = all[select.selectedIndex];
     const { columns, scales } = series;
