@@ -2,7 +2,7 @@
 
 from sweepbook.model.controls import Checkbox, Choice, Slider
 from sweepbook.model.illustrations import Claim, Table, illustration
-from sweepbook.model.marks import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
+from sweepbook.model.kinds import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
 from sweepbook.model.scales import Symlog
 from sweepbook.model.shared import shared
 from sweepbook.model.values import Tex, Value
