@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_book(parser)
     parser.add_argument("--out", metavar="DIR", help="where the site goes (default: BOOK/site)")
-    parser.add_argument("--strict", action="store_true", help="fail on a fault such as a broken link")
+    parser.add_argument("--strict", action="store_true", help="fail on any warning, such as a broken link")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     add_workers(parser)
 
@@ -27,15 +27,16 @@ def _size(count: int) -> str:
 
 
 def report(built: "Built") -> None:
-    """Print the warnings, then each page's states and weight."""
+    """Print the warnings and notes, then each page's states and weight."""
 
     @cache
     def zipped(name: str) -> int:
         content = built.site.files[name]
         return len(zlib.compress(content if isinstance(content, bytes) else content.read_bytes()))
 
-    for warning in (*built.site.warnings, *built.notes):
-        print(f"warning: {warning}", file=sys.stderr)
+    for kind, messages in (("warning", built.site.warnings), ("note", built.notes)):
+        for message in messages:
+            print(f"{kind}: {message}", file=sys.stderr)
     rows = [("page", "illustrations", "states", "first load (gzip)", "frames (on disk)")] + [
         (p.url, str(p.illustrations), f"{p.states:,}", _size(sum(map(zipped, p.first))), _size(p.frames))
         for p in built.site.pages

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sweepbook.draw import theme
-from sweepbook.draw.extents import extent_columns, flattened
+from sweepbook.draw.advice import advice
+from sweepbook.draw.extents import extent_columns
 from sweepbook.draw.scene import Axis, Layout, Scene
 from sweepbook.draw.ticks import multiples, round_step, ticks
 from sweepbook.errors import BookError
@@ -199,15 +200,6 @@ class Drawing:
         return Scene(layout, panel.words.at(state), tuple(map(tuple, arrays)))
 
     def warnings(self) -> list[BookError]:
-        """One for each axis that flattens most states."""
-        grid, found = self.sweep.grid, []
-        for number, panel in enumerate(self.sweep.panels, 1):
-            for axis in "xy":
-                if (count := flattened(panel, axis, grid)) > grid.size / 2:
-                    message = (
-                        f"In illustration '{self.sweep.id}', panel {number}, the {axis} axis is so wide that "
-                        f"{count:,} of {grid.size:,} states fill under 2% of it. "
-                        f'Set {axis}_range=(low, high) or {axis}_range=Follow(), or {axis}_scale="log".'
-                    )
-                    found.append(BookError(message, defined_at(self.sweep.illustration.function)))
-        return found
+        """What is probably not as its author meant it."""
+        where = defined_at(self.sweep.illustration.function)
+        return [BookError(f"In illustration '{self.sweep.id}', {text}", where) for text in advice(self.sweep)]

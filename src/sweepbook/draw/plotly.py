@@ -24,6 +24,7 @@ BUNDLES = {
 
 _SYMBOLS = {"triangle": "triangle-up", "cross": "x", "ring": "circle-open"}
 _ANCHORS = {"above": "top center", "below": "bottom center", "left": "middle left", "right": "middle right"}
+_HALO = ", ".join(f"{x}px {y}px 1px var(--paper)" for x in (-1, 1) for y in (-1, 1))
 _BASE = {
     "font": {"color": "var(--muted)", "size": theme.FONT_SIZE, "family": "var(--sans)"},
     "paper_bgcolor": "rgba(0,0,0,0)",
@@ -133,16 +134,13 @@ def _heatmap(mark: Style, z: Axis) -> Json:
     return {"type": "heatmap", "colorscale": scale, "zmin": z.low, "zmax": z.high, "colorbar": bar}
 
 
-def _contours(mark: Style, labelled: bool = True) -> list[Json]:
+def _contours(mark: Style, halo: bool = False) -> list[Json]:
     """Plotly knows only evenly spaced levels, so others take a trace each."""
     gaps = {round((b - a) / (mark.levels[-1] - mark.levels[0]), 9) for a, b in pairwise(mark.levels)}
     runs = [mark.levels] if len(gaps) == 1 else [(level,) for level in mark.levels]
     common = {"type": "contour", "showscale": False, "autocontour": False, "line": _line(mark)}
-    labels = {
-        "coloring": "none",
-        "showlabels": labelled,
-        "labelfont": {"size": 11, "color": _var(mark.color)},
-    }
+    font = {"size": 11, "color": _var(mark.color), **({"shadow": _HALO} if halo else {})}
+    labels = {"coloring": "none", "showlabels": True, "labelfont": font}
     return [
         {
             **common,
@@ -198,8 +196,9 @@ def _traces(mark: Style, layout: Layout) -> list[Json]:
             return [_heatmap(mark, layout.z)]
         case "contour" if layout.z:
             # No one colour stands out from both ends of a colour map, so the line gets an edge.
-            edges = _contours(mark._replace(color="paper", size=mark.size + 1.2), labelled=False)
-            return [{**edge, "hoverinfo": "skip"} for edge in edges] + _contours(mark)
+            # The edge has labels too, so that it breaks where the line does.
+            edges = _contours(mark._replace(color="paper", size=mark.size + 1.2))
+            return [{**edge, "hoverinfo": "skip"} for edge in edges] + _contours(mark, halo=True)
         case "contour":
             return _contours(mark)
     return [{**lines, "hoverinfo": "skip"}]
