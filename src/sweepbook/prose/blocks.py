@@ -111,16 +111,30 @@ def _admonition(writer: Writer, node: Node, scope: Scope | None) -> str:
     )
 
 
+def _foreign(writer: Writer, node: Node, scope: Scope | None, known: list[str]) -> str:
+    """A kind that only another site's configuration knows is a note, as an unknown `!!!` kind is."""
+    from difflib import get_close_matches
+
+    meant = get_close_matches(node.name, known, n=1, cutoff=0.8)
+    message = f"There is no block '{node.name}'."
+    own = f"A block of your own needs templates/blocks/{node.name}.html."
+    # Here a slip of the pen would lose a figure, or show an answer or a branch that should be hidden.
+    if scope or meant == ["illustration"] or re.fullmatch(r"[\w.]+:[^\W\d]\w*", node.text):
+        raise BookError(f"{message} {suggest(node.name, known)} {own}")
+    if meant:
+        writer.warn(f"{message} Did you mean '{meant[0]}'? It is shown as a note. {own}", node.line)
+    name = "details" if node.name.startswith("details-") else "admonition"
+    attrs = {"type": node.name.removeprefix("details-")} | node.attrs
+    return _admonition(writer, replace(node, name=name, attrs=attrs), scope)
+
+
 def block(writer: Writer, node: Node, scope: Scope | None) -> str:
     catalogue, name = writer.book.catalogue, node.name
     if name in _MISPLACED:
         raise BookError(f"'/// {name}' {_MISPLACED[name]}. Is a '///' above it missing, or one too many?")
     built_in = [*_OPTIONS, *_INNER, *_MISPLACED, "tab"]
     if name not in catalogue.names and name not in built_in:
-        hint = suggest(name, sorted({*catalogue.names, *built_in} - set(ADMONITIONS)) + list(ADMONITIONS))
-        raise BookError(
-            f"There is no block '{name}'. {hint} A block of your own needs templates/blocks/{name}.html."
-        )
+        return _foreign(writer, node, scope, sorted({*catalogue.names, *built_in}))
     catalogue.check(writer, node)
     if name == "illustration":
         return illustrations.illustration(writer, node)

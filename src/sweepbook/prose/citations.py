@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sweepbook.prose.writer import Writer
 
 _CITED = re.compile(rf"(?<![\w/])(-?)@({CITATION_KEY})")
+_UNNUMBERED = re.compile(r"(?:tbl|lst|thm|lem|cor|prp|cnj|def|exm|exr)-")
 _LATEX = re.compile(r"\\cite([pt]?)(?:\[(.*)\])?\{(.*)\}", re.DOTALL)
 
 
@@ -65,8 +66,13 @@ def citation(writer: Writer, node: Node, scope: Scope | None) -> str:
         else:
             missed = True
             html.append(escape(f"{hushed}@{key}"))
-            # A bare @name that is no key is somebody's handle.
-            if node.text[0] != "@":
+            if _UNNUMBERED.match(key):
+                advice = f"Link to it in words, as in [the text](#{key})."
+                writer.warn(
+                    f"Only figures and equations are numbered, so '@{key}' stays as typed. {advice}",
+                    node.line,
+                )
+            elif node.text[0] != "@":  # A bare @name that is no key is somebody's handle.
                 _warn(writer, key, node.line)
     joined = "".join(html) + _between(writer, parts[-1], node.line, scope)
     return joined if not bracketed else f"({joined})" if works else f"[{joined}]" if missed else joined

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sweepbook.prose.writer import Writer
 
 _VAL = re.compile(r"\\val\s*\{([^{}]*+)\}")
+_BRACED = re.compile(r"\{\{( *+)(\w++)(:[^{} ]++)? *+\}\}")
 _REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*+)\}")
 # A live number is typeset as this stand-in and its index, and then swapped for its text.
 _STAND_IN = "80706050"
@@ -178,7 +179,20 @@ def _display(writer: Writer, node: Node, tex: str, scope: Scope | None) -> str:
     )
 
 
+def _check_braces(writer: Writer, node: Node, scope: Scope) -> None:
+    """TeX reads `{{ kept }}` as four letters, which is seldom what its author meant."""
+    for found in _BRACED.finditer(node.text):
+        name, spec = found[2], found[3] or ""
+        if (found[1] or spec) and name in (*scope.sweep.values, *scope.sweep.grid.names):
+            message = (
+                f"In a formula, {found[0]} is only letters. For the number, write \\val{{{name}{spec}}}."
+            )
+            writer.warn(message, node.line + node.text.count("\n", 0, found.start()))
+
+
 def maths(writer: Writer, node: Node, scope: Scope | None) -> str:
+    if scope:
+        _check_braces(writer, node, scope)
     tex, defined = without_definitions(node.text)
     writer.macros.update(defined)
     if not tex.strip():

@@ -132,13 +132,15 @@ def _placement(node: Node, file: str) -> Placement:
     return Placement(node.text, Where(file, node.line), node.attrs)
 
 
-def _read_page(root: Path, source: str, url: str, book_title: str) -> Page | None:
+def _read_page(root: Path, source: str, url: str, settings: Settings) -> Page | None:
     file = f"{CONTENT}/{source}"
     meta, text = split_front_matter(read_text(root, file), file)
     if meta.get("draft") is True or meta.get("published") is False:
         return None
-    parser = Source(file)
+    parser = Source(file, settings.language)
     tree = parser.page(without_liquid(text, bool(meta)))
+    # An empty heading is how MkDocs' authors hide a page's title.
+    tree.children[:] = [n for n in tree.children if n.kind != "heading" or n.children or n.attrs]
     headings = [node for node in tree.children if node.kind == "heading"]
     tops = [node for node in headings if node.name == "h1"]
     given = Node("heading", 1, "h1", children=parser.inline(str(meta.get("title") or ""), 1))
@@ -155,7 +157,7 @@ def _read_page(root: Path, source: str, url: str, book_title: str) -> Page | Non
             (root if url == "index.html" else path.parent).name if path.stem.lower() in HOMES else path.stem
         )
         name = re.sub(r"^\d+[-_. ]+(?=\D)|[-_]", " ", name).strip()
-        name = (url == "index.html" and book_title) or name[:1].upper() + name[1:]
+        name = (url == "index.html" and settings.title) or name[:1].upper() + name[1:]
         given.children.append(Node("text", 1, text=name))
     # An untitled home page is left to the site, which heads it with the book's title and authors.
     if not (heads_itself or (is_untitled and url == "index.html")):
@@ -173,8 +175,7 @@ def read_manuscript(root: Path, settings: Settings) -> Manuscript:
     files = [file for file in found if not file.lower().endswith(SUFFIXES)]
     urls = _urls([file for file in found if file.lower().endswith(SUFFIXES)], files)
     read = (
-        _read_page(root, source, urls[source], settings.title)
-        for source in _in_order(root, urls, settings.nav)
+        _read_page(root, source, urls[source], settings) for source in _in_order(root, urls, settings.nav)
     )
     pages = tuple(page for page in read if page)
     if not pages:

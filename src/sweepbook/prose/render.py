@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from sweepbook.sweep.result import Sweep
 
 SHORT_FORMULA = 14
-_IN_A_LINE = ("em", "strong", "s", "code")
+_IN_A_LINE = ("em", "strong", "s", "code", "mark", "span")
 
 
 def _element(writer: Writer, node: Node, scope: Scope | None) -> str:

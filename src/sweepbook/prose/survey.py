@@ -12,7 +12,10 @@ from sweepbook.prose.markup import PIECE, attributes_of
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.tex import read_display, without_definitions
 
-_CHAPTER = re.compile(r"(?:chapter|lecture)\s+(\d+)|(\d{1,2})[.:]", re.IGNORECASE)
+_CHAPTER = re.compile(
+    r"(?:chapter|lecture|kapitel|vorlesung|chapitre|cap[ií]t[uo]lo|hoofdstuk)\s+(\d+)|(\d{1,2})[.:]",
+    re.IGNORECASE,
+)
 
 
 class Label(NamedTuple):

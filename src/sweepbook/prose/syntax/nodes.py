@@ -9,6 +9,7 @@ class Node:
     """One piece of a page. `name` is an element's tag, a block's name, or the form of a formula.
 
     A block keeps its argument in `text`, its options in `attrs`, and their lines in `lines`.
+    A heading keeps its Markdown in `text`.
     """
 
     kind: str

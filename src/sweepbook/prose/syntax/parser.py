@@ -8,14 +8,15 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_def
 
-from sweepbook.prose.syntax import containers, maths, spans
+from sweepbook.prose.syntax import containers, maths, spans, typography
 
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
 @cache
-def _markdown() -> MarkdownIt:
-    options = {"typographer": True, "alerts": True, "tasklists": True, "maxNesting": 100}
+def _markdown(language: str) -> MarkdownIt:
+    options: dict[str, Any] = {"alerts": True, "tasklists": True, "maxNesting": 100}
+    options |= {"typographer": True, "quotes": typography.quotes(language)}
     md = (
         MarkdownIt("commonmark", options)
         .enable(["table", "strikethrough", "smartquotes"])
@@ -35,9 +36,10 @@ def _markdown() -> MarkdownIt:
     inline.before("html_inline", "html_code", spans.html_code)
     for name in ("link", "image", "html_inline"):
         inline.at(name, spans.located(getattr(rules_inline, name)))
-    for name in ("value", "footnote_mark", "citation", "attributes"):
+    for name in ("value", "footnote_mark", "citation", "attributes", "marked", "span"):
         inline.push(name, getattr(spans, name))
     md.core.ruler.before("inline", "block_attributes", spans.block_attributes)
+    md.core.ruler.before("smartquotes", "dashes", typography.dashes)
     return md
 
 
@@ -51,11 +53,11 @@ def _between_tags() -> MarkdownIt:
 
 
 def page_tokens(text: str, env: dict[str, Any]) -> list[Token]:
-    return _markdown().parse(text, env)
+    return _markdown(env["language"]).parse(text, env)
 
 
 def inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
-    return _markdown().parseInline(text, env)[0].children or []
+    return _markdown(env["language"]).parseInline(text, env)[0].children or []
 
 
 def html_text_tokens(text: str) -> list[Token]:

@@ -12,6 +12,10 @@ CITATION_KEY = r"\w++(?:[:.#$%&+?/-]\w++)*+"
 _ATTRIBUTE = re.compile(r"""\s*+(?:([#.])([^\s{}"']++)|([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s{}]++))|-)""")
 _BRACES = re.compile(r"[ \t]?\{:?([^{}\n]*+)\}")
 _NO_CONTENTS = re.compile(r"\[TOC\]|\[\[_?TOC_?\]\]|[^\n]*+\n\{:\s*toc\s*\}", re.IGNORECASE)
+_MARKED = re.compile(r"(?<![\w=])==(?=[^\s=])((?:[^=]|=(?!=)){1,1000}+)(?<!\s)==(?![\w=])")
+_SPAN = re.compile(r"\[([^\[\]]++)\]\{([.#][^{}\n]*+)\}")
+_BLOCK_ATTRIBUTES = re.compile(r"\{(?::| *[.#][^\W\d])")
+_ABBREVIATIONS = re.compile(r"(?:\*\[[^\[\]\n]++\]: ?[^\n]*+\n?)++")
 _CARRIERS = ("image", "link_close", "strong_close", "em_close", "code_inline", "maths")
 
 
@@ -87,17 +91,48 @@ def attributes(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _enclose(state: StateInline, tag: str, found: re.Match[str], given: dict[str, str]) -> None:
+    """An element around the Markdown in the match's first group."""
+    state.push(f"{tag}_open", tag, 1).meta["attributes"] = given
+    outer = state.posMax
+    state.pos, state.posMax = found.span(1)
+    state.md.inline.tokenize(state)
+    state.pos, state.posMax = found.end(), outer
+    state.push(f"{tag}_close", tag, -1)
+
+
+def marked(state: StateInline, silent: bool) -> bool:
+    """MkDocs' `==highlighted==`."""
+    if silent or not (found := _MARKED.match(state.src, state.pos, state.posMax)):
+        return False
+    _enclose(state, "mark", found, {})
+    return True
+
+
+def span(state: StateInline, silent: bool) -> bool:
+    """Pandoc's `[text]{.class}`."""
+    found = None if silent else _SPAN.match(state.src, state.pos, state.posMax)
+    if not found or not (given := read_attributes(found[2])):
+        return False
+    _enclose(state, "span", found, given)
+    return True
+
+
 def block_attributes(state: StateCore) -> None:
-    """Take attributes off the end of a heading, and kramdown's `{: ...}` line off a paragraph."""
+    """Take attributes off the end of a heading, and a line such as `{: .class }` off a paragraph."""
     for opener, token in zip(state.tokens, state.tokens[1:], strict=False):
         if token.type != "inline":
             continue
         text = token.content
-        if _NO_CONTENTS.fullmatch(text):
+        if _NO_CONTENTS.fullmatch(text) or _ABBREVIATIONS.fullmatch(text):
             token.content = ""
             continue
         start = text.rfind("{")
-        own_line = text.startswith("{:", start) and text[:start].rstrip(" ")[-1:] in ("", "\n")
+        above = text[:start].rstrip(" ")
+        # Without a colon the line is MkDocs', which only ever stands under a paragraph's text.
+        own_line = (above.endswith("\n") and _BLOCK_ATTRIBUTES.match(text, start)) or (
+            not above and text.startswith("{:", start)
+        )
         if own_line or (
             opener.type == "heading_open" and start > 0 and text[start + 1 : start + 2] in "#.:- "
         ):
@@ -109,3 +144,5 @@ def block_attributes(state: StateCore) -> None:
             if (found := _BRACES.fullmatch(first.rstrip())) and (read := read_attributes(found[1])):
                 opener.meta["attributes"], token.content = read, rest
                 token.map = [token.map[0] + 1, token.map[1]]
+        if opener.type == "heading_open":
+            opener.meta["source"] = token.content

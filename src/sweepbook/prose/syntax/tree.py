@@ -12,6 +12,7 @@ from sweepbook.errors import BookError, Where
 from sweepbook.prose.markup import PIECE
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.parser import html_text_tokens, inline_tokens, page_tokens
+from sweepbook.prose.syntax.quarto import with_titles
 from sweepbook.prose.syntax.tidy import attached, tidied
 
 MAX_DEPTH = 60
@@ -49,10 +50,13 @@ class Source:
     """One file's parser. `env` keeps its link definitions for titles and options, which are read later."""
 
     file: str
+    language: str
     env: dict[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.env.update(file=self.file, language=self.language)
+
     def page(self, text: str) -> Node:
-        self.env["file"] = self.file
         root = self._blocks(page_tokens(text, self.env))
         self.env.pop("masked", None)
         for node in root.walk():
@@ -92,6 +96,8 @@ class Source:
                         Where(self.file, line),
                     )
                 stack.pop()
+                if closers[top] == ":::":
+                    stack[-1].children[-1] = with_titles(top)
             elif top.is_block(*EMPTY_BLOCKS) or (token.type == "opener" and _ends(top, token.tag, stack)):
                 raise self._unclosed(top, f"before line {line}", closers.get(top, "///"))
             elif token.nesting < 0:
@@ -189,9 +195,8 @@ def _opened(token: Token, line: int) -> Node:
         return Node("block", line, "admonition", attrs={"type": token.info.lower()})
     if kind == "footnote_reference":
         return Node("footnote", line, token.meta["label"])
-    node = Node(
-        _KINDS.get(kind, "element"), line, "" if token.hidden else token.tag, attrs=_attributes(token)
-    )
+    name = "" if token.hidden else token.tag
+    node = Node(_KINDS.get(kind, "element"), line, name, token.meta.get("source", ""), _attributes(token))
     if "checked" in token.meta:
         node.children.append(Node("text", line, text="☑ " if token.meta["checked"] else "☐ "))
     return replace(node, kind="dropped") if kind == "alert_title" else node
