@@ -79,6 +79,7 @@ def test_a_remote_or_damaged_image_is_its_alt_text_with_a_warning(export, tmp_pa
     status, said = export("epub", tmp_path)
     assert status == 0
     assert "content/index.md: The image 'torn.png' is printed as its alt text" in said
+    assert "The image 'https://example.org/far.png' is printed as its alt text" in said
     assert "Torn Again Far" in text_of(zipfile.ZipFile(tmp_path / "exports/t.epub"), "chapter-1.xhtml")
 
 
@@ -111,6 +112,13 @@ def test_a_prime_is_not_raised_twice(given, shape):
 
     made = for_readers(f"<math>{given.replace('U', '<mi>u</mi>')}</math>")
     assert drawn(ElementTree.fromstring(made)[0]) == shape
+
+
+def test_chapters_carry_their_figures_numbers_once(tmp_path):
+    pages = {"content/a.md": "# Rods", "content/b.md": "# Chapter 7: Plates", "content/c.md": "# Balls"}
+    epub = zipfile.ZipFile(io.BytesIO(epub_bytes(read_book(heat_book(tmp_path, **pages)))))
+    assert "1 Rods Chapter 7: Plates 8 Balls" in text_of(epub, "nav.xhtml")
+    assert ">8</span> Balls</h1>" in epub.read("book/chapter-4.xhtml").decode()
 
 
 def test_a_failed_export_leaves_the_earlier_file(export, tmp_path):

@@ -26,6 +26,7 @@ from sweepbook.sweep.memo import memo
 # Addresses that the prose has resolved carry these marks until `inert` knows what each is used for.
 _PAGE, _FILE = "sweepbook-page:", "sweepbook-file:"
 _WEB = re.compile(r"(?i)(?:https?|mailto|ftp|tel|doi):")
+_NUMBER = Markup('<span class="chapter-number">{}</span> ')
 RIGHT_TO_LEFT = ("ar", "fa", "he", "ur")
 
 
@@ -163,6 +164,9 @@ class Edition:
         title = words["introduction"] if untitled else page.title
         template = self.env.get_template("print/chapter.html")
         html = self._bindable(page, template.render(page=rendered, title=title, untitled=untitled))
+        if number := _number(rendered, title):
+            html = Markup(re.sub(r"<h1\b[^>]*>", lambda tag: tag[0] + str(_NUMBER.format(number)), html, count=1))
+            title = f"{number} {title}"
         if self.medium == "epub":
             html += self._answers(page, words["answers"])
         return Chapter(self._name(page.url), self._id(page.url, ""), title, html)
@@ -199,8 +203,8 @@ class Edition:
         chapters = []
         for rendered, (_, _, title, _) in zip(self.pages, self.chapters, strict=False):
             page, headings = rendered.page, list(rendered.headings)
-            own = headings.pop(0) if headings and headings[0].text == title else None
-            html = own.html if own else Markup.escape(title)
+            own = headings.pop(0) if headings and headings[0].text == page.title else None
+            html = Markup.escape(title.removesuffix(own.text)) + own.html if own else Markup.escape(title)
             chapters.append(chapter := Entry(title, html, self._address(page.url, ""), []))
             above = [(0, chapter)]
             for heading in headings:
@@ -227,6 +231,12 @@ class Edition:
         }
         text = self.env.get_template(f"print/{template}").render(common | context)
         return without_control_characters(text).encode()
+
+
+def _number(rendered: Rendered, title: str) -> str:
+    """The number that the chapter's figures carry, unless its title says it already."""
+    said = re.match(rf"(?:\w+\s+)?0*{re.escape(rendered.chapter)}\b", title)
+    return "" if said else rendered.chapter
 
 
 def _beside(page: Page, path: str) -> str:
