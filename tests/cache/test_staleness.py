@@ -151,6 +151,19 @@ def test_an_installed_package(book, change):
     assert (book.run(env=env) == first, book.swept()) == (change == "upgrade", ["a"])
 
 
+def test_a_package_linked_into_another_environment_has_not_changed(book):
+    (packages := book.outside / "site-packages").mkdir()
+    (library := packages / "lib.py").write_text("n = 1")
+    (book.outside / "download").hardlink_to(library)
+    book.model("a", "y = n * (k == 3)", "from lib import n")
+    env = {"PYTHONPATH": os.pathsep.join([str(packages), *sys.path])}
+    first = book.run(env=env)
+    (book.outside / "another").hardlink_to(library)
+    assert (book.run(env=env), book.swept()) == (first, [])
+    library.write_text("n = 2")
+    assert book.run(env=env) != first
+
+
 def test_a_database(book):
     def store(n):
         with closing(sqlite3.connect(path)) as database:

@@ -14,13 +14,15 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def signature(path: str | Path) -> str:
+def signature(path: str | Path, installed: bool = False) -> str:
     """Changes whenever the file is written or a link leads to another, even one of the same size and time."""
     try:
         found = os.stat(path)  # noqa: PTH116  (a Path for each of thousands of files costs more than the call)
     except (OSError, ValueError):
         return "absent"
-    return f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}:{found.st_ino}"
+    # uv links one file into many environments, and each new link counts as a change of its status.
+    changed = 0 if installed and found.st_nlink > 1 else found.st_ctime_ns
+    return f"{found.st_size}:{found.st_mtime_ns}:{changed}:{found.st_ino}"
 
 
 def _files(folder: Path) -> Iterable[str]:
@@ -38,4 +40,4 @@ def _installations() -> Iterable[str]:
 def edition(*parts: str) -> str:
     """Python, the installed packages, and these folders of the engine."""
     paths = {*_installations(), *(file for part in parts for file in _files(ENGINE / part))}
-    return digest(sys.version, [(path, signature(path)) for path in sorted(paths)])
+    return digest(sys.version, [(path, signature(path, installed=True)) for path in sorted(paths)])

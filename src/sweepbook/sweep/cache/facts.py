@@ -66,7 +66,7 @@ class Stamps:
         if kind == "variable":
             return digest(self.environment.get(name.upper() if os.name == "nt" else name))
         if kind == "library":
-            return signature(name)
+            return signature(name, installed=True)
         path = self.root / name
         try:
             if kind == "exists":

@@ -8,7 +8,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class Notes(NamedTuple):
 
 
 # A library is loaded once in a process, so it stays what it was then, however many builds follow.
-_as_loaded = cache(signature)
+_as_loaded = cache(partial(signature, installed=True))
 
 
 def _names(code: CodeType) -> set[str]:
