@@ -117,6 +117,43 @@ def test_no_figure_is_parted_from_its_caption_wherever_it_falls(chromium, tmp_pa
     assert curves == [each * count for count in captions]
 
 
+def tags(pdf):
+    """Each tag's kind and page, in reading order. Its page or link must lead back to it."""
+    tree = pdf.root_object["/StructTreeRoot"]
+    numbered = tree["/ParentTree"]["/Nums"]
+    owners = dict(zip(numbered[::2], numbered[1::2], strict=True))
+
+    def walk(reference):
+        tag = reference.get_object()
+        kids = tag.get("/K", [])
+        for kid in kids if isinstance(kids, list) else [kids]:
+            item = kid.get_object()
+            if not isinstance(item, int) and "/S" in item:
+                assert item.raw_get("/P") == reference
+                yield from walk(kid)
+            elif isinstance(item, int) or "/MCID" in item:
+                page, mark = (tag["/Pg"], item) if isinstance(item, int) else (item["/Pg"], item["/MCID"])
+                assert owners[page["/StructParents"]].get_object()[mark] == reference
+                yield tag["/S"], pdf.get_page_number(page)
+            else:
+                assert owners[item["/Obj"]["/StructParent"]] == reference
+
+    return list(walk(tree.raw_get("/K")))
+
+
+def test_a_book_printed_a_chapter_at_a_time_is_the_same_book(everything, pdf, monkeypatch):
+    def described(pdf):
+        places = {name: pdf.get_destination_page_number(at) for name, at in pdf.named_destinations.items()}
+        links = [[note.get_object().get("/Dest") for note in page.annotations or ()] for page in pdf.pages]
+        marks = [(mark.title, pdf.get_destination_page_number(mark)) for mark in flat(pdf.outline)]
+        return [page.extract_text() for page in pdf.pages], places, links, marks, tags(pdf)
+
+    monkeypatch.setattr("sweepbook.publish.export.pdf.QUIRE_ELEMENTS", 0)
+    joined = PdfReader(io.BytesIO(make_pdf(everything)[0]))
+    assert joined.trailer["/Size"] > pdf.trailer["/Size"], "each part brings its own fonts"
+    assert described(joined) == described(pdf)
+
+
 def test_the_bytes_repeat_even_inside_an_event_loop(everything, content):
     async def in_a_notebook():
         return make_pdf(everything)[0]

@@ -165,7 +165,9 @@ class Edition:
         template = self.env.get_template("print/chapter.html")
         html = self._bindable(page, template.render(page=rendered, title=title, untitled=untitled))
         if number := _number(rendered, title):
-            html = Markup(re.sub(r"<h1\b[^>]*>", lambda tag: tag[0] + str(_NUMBER.format(number)), html, count=1))
+            html = Markup(
+                re.sub(r"<h1\b[^>]*>", lambda tag: tag[0] + str(_NUMBER.format(number)), html, count=1)
+            )
             title = f"{number} {title}"
         if self.medium == "epub":
             html += self._answers(page, words["answers"])

@@ -1,24 +1,29 @@
 """The book as a PDF, printed by Chromium."""
 
-import logging
 from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 
-from pypdf import PdfReader, PdfWriter
-from pypdf.generic import Destination, Fit
+from playwright.sync_api import Page
+from pypdf import PdfReader
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError, suggest
 from sweepbook.publish.assets import PACKAGE, VENDOR
+from sweepbook.publish.export.binding import bound, places
 from sweepbook.publish.export.chromium import DOCUMENT, Files, find_chromium, opened
-from sweepbook.publish.export.edition import Edition, Entry
+from sweepbook.publish.export.edition import Edition
 from sweepbook.publish.templating import template_errors
 
 # Each paper's width and height, the text block's width, and the margins over and under it, in millimetres.
 PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}
 TEXT_WIDTH, HEAD, FOOT = 150, 25, 26
 MOST_PASSES = 4
+QUIRE_ELEMENTS = 20_000
+FRONT_PARTS = 2
+"""The title page and the contents."""
+PRINTING: dict[str, Any] = {"prefer_css_page_size": True, "print_background": True, "tagged": True}
 
 
 def paper_named(name: str) -> str:
@@ -36,55 +41,38 @@ def _css_string(text: str) -> str:
     return '"' + "".join(letter if letter.isalnum() else f"\\{ord(letter):06x}" for letter in text) + '"'
 
 
-def _places(pdf: PdfReader) -> dict[str, tuple[int, Destination]]:
-    """The page, from 0, of every element that is linked to, by its address."""
-    pages = {page.indirect_reference: number for number, page in enumerate(pdf.pages)}
-    found = pdf.named_destinations.items()
-    return {f"#{name.lstrip('/')}": (pages[place.raw_get("/Page")], place) for name, place in found}
+def _quires(page: Page) -> list[range]:
+    """Runs of chapters to print at a time: for each page Chromium looks through all that is on show."""
+    sizes = page.evaluate("[...document.body.children].map((part) => part.querySelectorAll('*').length)")
+    starts, filled = [0], 0
+    for index, size in enumerate(sizes):
+        if filled + size > QUIRE_ELEMENTS and index > FRONT_PARTS:
+            starts.append(index)
+            filled = 0
+        filled += size
+    return [range(*ends) for ends in pairwise([*starts, len(sizes)])]
 
 
-def _printed(executable: str | None, files: Future[Files], text_height: float) -> PdfReader:
+def _printed(executable: str | None, files: Future[Files], text_height: float) -> list[PdfReader]:
     """Chromium cannot refer to a page by its number, so we print, look the numbers up, and print again."""
     with opened(executable, files) as page:
         page.evaluate(_script("fit"))
         page.evaluate(_script("float"), text_height)
-        numbers: dict[str, int] = {}
+        quires, numbers = _quires(page), dict[str, int]()
+        done: dict[tuple[range, int, str], PdfReader] = {}
         for _ in range(MOST_PASSES):
-            pdf = PdfReader(BytesIO(page.pdf(prefer_css_page_size=True, print_background=True, tagged=True)))
-            found = {address: number + 1 for address, (number, _) in _places(pdf).items()}
+            printed: list[PdfReader] = []
+            for quire in quires:
+                blanks = sum(len(pdf.pages) for pdf in printed)
+                shown = {"start": quire.start, "stop": quire.stop, "blanks": blanks}
+                if (key := (quire, blanks, page.evaluate(_script("quire"), shown))) not in done:
+                    done[key] = PdfReader(BytesIO(page.pdf(page_ranges=f"{blanks + 1}-", **PRINTING)))
+                printed.append(done[key])
+            found = {address: place.page + 1 for address, place in places(printed).items()}
             if found == numbers:
                 break
             page.evaluate(_script("number"), numbers := found)
-        return pdf
-
-
-def _bound(pdf: PdfReader, book: Book, contents: list[Entry]) -> bytes:
-    """With bookmarks, and with the book's own particulars in place of Chromium's name and the time."""
-    # pypdf would warn on stderr whenever its copy has more objects than the original, which does no harm.
-    logging.getLogger("pypdf").setLevel(logging.ERROR)
-    writer, places = PdfWriter(clone_from=pdf), _places(pdf)
-
-    def mark(entries: list[Entry], parent: Any) -> None:
-        for entry in entries:
-            if entry.address in places:
-                number, place = places[entry.address]
-                item = writer.add_outline_item(
-                    title=entry.text, page_number=number, parent=parent, fit=Fit.xyz(0, place.top)
-                )
-                mark(entry.children, item)
-
-    mark(contents, None)
-    writer.pdf_header = pdf.pdf_header
-    writer.page_mode = "/UseOutlines"
-    settings = book.settings
-    particulars = {
-        "/Title": settings.title,
-        "/Author": ", ".join(settings.authors),
-        "/Subject": settings.description,
-    }
-    writer.metadata = {key: text for key, text in particulars.items() if text} | {"/Creator": "Sweepbook"}
-    writer.write(file := BytesIO())
-    return file.getvalue()
+        return printed
 
 
 def _files(edition: Edition, paper: str) -> Files:
@@ -109,4 +97,4 @@ def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, li
             files.set_result(_files(edition := Edition(book, "pdf", grey), paper))
         finally:
             files.cancel()
-    return _bound(pdf.result(), book, edition.contents()), edition.warnings
+    return bound(pdf.result(), book.settings, edition.contents()), edition.warnings
