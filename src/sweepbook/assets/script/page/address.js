@@ -7,18 +7,19 @@ const hasAddress = /^(http|file)/.test(location.protocol);
 let addressTimer = 0;
 let addressStale = false;
 
-/** Browsers refuse a flood of these, so a drag writes its first state, its last, and a few between. */
+/** Each write is slow, and browsers refuse a flood of them, so a drag writes its first state and wherever it rests. */
 function writeAddress() {
-  addressStale = true;
-  if (addressTimer) return;
-  const query = String(parameters);
-  try {
-    history.replaceState(history.state, "", location.pathname + (query && `?${query}`) + location.hash);
-    addressStale = false;
-  } catch {
-    // Where there is an address this is Safari's limit, which passes.
-    if (!hasAddress) return;
+  addressStale = hasAddress;
+  if (addressStale && !addressTimer) {
+    const query = String(parameters);
+    try {
+      history.replaceState(history.state, "", location.pathname + (query && `?${query}`) + location.hash);
+      addressStale = false;
+    } catch {
+      // Safari's limit, which passes.
+    }
   }
+  clearTimeout(addressTimer);
   addressTimer = setTimeout(() => {
     addressTimer = 0;
     if (addressStale) writeAddress();
