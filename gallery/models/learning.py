@@ -35,7 +35,7 @@ class Network(NamedTuple):
         return np.asarray(np.tanh(places @ self.weights + self.biases))
 
     def chance(self, places: Array) -> Array:
-        return 1 / (1 + np.exp(-(self.hidden(places) @ self.readout + self.offset)))
+        return np.asarray(1 / (1 + np.exp(-(self.hidden(places) @ self.readout + self.offset))))
 
     def improved(self) -> "Network":
         """One step of gradient descent on the cross-entropy."""

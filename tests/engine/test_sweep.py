@@ -102,6 +102,12 @@ def test_a_mistake_names_the_illustration_and_the_authors_file(model, words):
     assert words in str(caught.value)
 
 
+def test_a_missing_value_from_pandas_is_undefined():
+    column = pd.array([3, None, 1, 2], dtype="Int64")
+    result = swept(lambda n: View(values={"v": column[n]}))
+    np.testing.assert_array_equal(result.values["v"].items(), [3, np.nan, 1, 2])
+
+
 def test_lists_columns_and_words_are_all_data():
     frame = pd.DataFrame({"name": ["b", "a"], "count": pd.array([3, None], dtype="Int64")}, index=[7, 2])
     drawing = Drawing(

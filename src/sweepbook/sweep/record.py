@@ -72,7 +72,7 @@ def _scalar(name: str, value: Any) -> Scalar:
         return str(value)
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
-    if value is None:
+    if value is None or type(value).__name__ == "NAType":  # pandas' missing value
         return float("nan")
     hint = "Report its real part or its abs()" if isinstance(value, complex) else "Report one item, or a sum"
     raise BookError(
