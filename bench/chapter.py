@@ -3,11 +3,13 @@
 uv run bench/chapter.py
 """
 
+import statistics
 import tempfile
 from pathlib import Path
 
 from measure import BENCH, SWEEPBOOK, chromium, new_page, print_table, served, time_moves, timed
 
+ROUNDS = 5
 MOVE = """async ({id, stop}) => {
     const root = document.getElementById(id), input = root.querySelector("[type=range]");
     if (input) input.value = stop % (Number(input.max) + 1);
@@ -27,6 +29,18 @@ def kilobytes(sent, keep=lambda name: True):
     return f"{sum(size for name, size in sent.items() if keep(name)) / 1000:.0f} KB"
 
 
+def one_round(page, session, id, moves):
+    """The three take turns, so that a slow spell of the machine falls on all of them."""
+    ours, _ = time_moves(session, MOVE, moves)
+    theirs, _ = time_moves(session, REACT, moves)
+    pin = page.locator(f"#{id} .pin")
+    pin.click()
+    page.wait_for_timeout(500)
+    pinned, _ = time_moves(session, MOVE, moves)
+    pin.click()
+    return ours, pinned, theirs
+
+
 def main(site):
     build = timed([*SWEEPBOOK, "build", BENCH.parent, "--no-cache", "--out", site])
     rows = []
@@ -41,12 +55,8 @@ def main(site):
             moves = [{"id": id, "stop": stop} for stop in range(2, 23)]
             for move in moves:
                 page.evaluate(KEEP, move)
-            ours, _ = time_moves(session, MOVE, moves)
-            theirs, _ = time_moves(session, REACT, moves)
-            page.evaluate(REACT, moves[-1])
-            page.locator(f"#{id}").get_by_role("button", name="Pin").click()
-            page.wait_for_timeout(500)
-            pinned, _ = time_moves(session, MOVE, moves)
+            rounds = [one_round(page, session, id, moves) for _ in range(ROUNDS)]
+            ours, pinned, theirs = map(statistics.median, zip(*rounds, strict=True))
             rows.append(
                 [
                     id,

@@ -80,12 +80,14 @@ class Store {
    * The tiles that one control can reach from a state, each with its distance. `first` is the control in hand.
    * @param {State} state
    * @param {number} first
+   * @param {boolean} others
    * @returns {[number, string][]}
    */
-  around(state, first) {
+  around(state, first, others) {
     const found = [];
     for (const group of this.tiled) {
       group.shape.forEach((length, axis) => {
+        if (axis !== first && !others) return;
         for (let index = 0; index < length; index += group.tile[axis]) {
           const distance = Math.abs(index + group.tile[axis] / 2 - state[axis]) / length;
           const other = state.map((stop, each) => (each === axis ? index : stop));
@@ -105,9 +107,10 @@ let ahead = [];
  * @param {Store[]} stores
  * @param {State} state
  * @param {number} first
+ * @param {boolean} others Whether to fetch along the other controls too.
  */
-function fetchAhead(stores, state, first) {
-  const nearest = stores.flatMap((store) => store.around(state, first)).sort((a, b) => a[0] - b[0]);
+function fetchAhead(stores, state, first, others) {
+  const nearest = stores.flatMap((store) => store.around(state, first, others)).sort((a, b) => a[0] - b[0]);
   ahead = nearest.slice(0, MOST_TILES / 2).map(([, url]) => url).reverse();
   const next = () => {
     while (ahead.length && arriving.size < 4) loadTile(ahead.pop())?.then(next, () => (ahead = []));

@@ -244,10 +244,18 @@ class Illustration {
     this.text.describe();
     this.root.dispatchEvent(new CustomEvent("shown"));
     this.settle();
-    this.lookAhead ??= setTimeout(() => {
-      this.lookAhead = null;
-      fetchAhead([this.texts, this.frames], this.state, this.inHand);
+    this.lookAhead();
+  }
+
+  /** During a drag, fetch along that control. What the others reach changes with each stop, so it waits for a rest. */
+  lookAhead() {
+    const fetch = (others) => fetchAhead([this.texts, this.frames], this.state, this.inHand, others);
+    this.alongDrag ??= setTimeout(() => {
+      this.alongDrag = null;
+      fetch(this.inHand === undefined);
     }, 100);
+    clearTimeout(this.atRest);
+    this.atRest = setTimeout(() => fetch(true), 200);
   }
 
   /** A screen reader hears the sentence once the control has come to rest. */
