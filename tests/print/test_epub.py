@@ -15,13 +15,13 @@ from sweepbook import build
 from sweepbook.book import read_book
 from sweepbook.prose.mathml import for_readers
 from sweepbook.prose.mending import mended
-from sweepbook.publish.export.epub import epub_bytes
+from sweepbook.publish.export.epub import make_epub
 from sweepbook.publish.export.inert import Addresses, inert
 
 
 @pytest.fixture(scope="module")
 def epub(everything):
-    return zipfile.ZipFile(io.BytesIO(epub_bytes(everything)))
+    return zipfile.ZipFile(io.BytesIO(make_epub(everything)[0]))
 
 
 def text_of(epub, name):
@@ -80,7 +80,37 @@ def test_a_remote_or_damaged_image_is_its_alt_text_with_a_warning(export, tmp_pa
     assert status == 0
     assert "content/index.md: The image 'torn.png' is printed as its alt text" in said
     assert "The image 'https://example.org/far.png' is printed as its alt text" in said
+    (tmp_path / "pyproject.toml").write_text("[tool.sweepbook]\nepub = true")
+    assert "In the EPUB: content/index.md: The image 'torn.png'" in build(tmp_path, strict=True).notes[0]
     assert "Torn Again Far" in text_of(zipfile.ZipFile(tmp_path / "exports/t.epub"), "chapter-1.xhtml")
+
+
+def test_a_figure_is_widened_until_its_names_fit(tmp_path):
+    model = """import numpy as np
+from sweepbook import *
+@illustration("grid", k=Slider(1, 3))
+def grid(k):
+    days, places = [f"Day {n}" for n in range(24)], ["Upper catchment", "Lower catchment"]
+    return View(Panel(Heatmap(days, places, k * np.eye(2, 24), label="rain")))
+"""
+    page = "# T\n\n/// illustration | rain:grid\nWords.\n///\n"
+    made, warnings = make_epub(read_book(heat_book(tmp_path, **{"rain.py": model, "content/index.md": page})))
+    figure = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(made)).read("book/figure-1.svg"))
+    assert warnings == []
+    assert float(figure.get("viewBox").split()[2]) > 100 / 25.4 * 72
+
+
+@pytest.mark.parametrize(
+    ("url", "address"),
+    [("", "chapter-1.xhtml#cooling"), ("https://a.org/", "https://a.org/index.html?cooling.t=0.2#cooling")],
+)
+def test_a_link_to_a_state_opens_it_on_the_site(tmp_path, url, address):
+    page = f"# T\n\n[Later](?cooling.t=0.2#cooling)\n{COOLING}"
+    files = {"content/index.md": page, "pyproject.toml": f'[tool.sweepbook]\nurl = "{url}"'}
+    made, _ = make_epub(read_book(heat_book(tmp_path, **files)))
+    assert (
+        f'href="{address}">Later' in zipfile.ZipFile(io.BytesIO(made)).read("book/chapter-1.xhtml").decode()
+    )
 
 
 def test_without_alt_text_or_readouts_bars_are_read_out_and_no_value_is_tabled(tmp_path):
@@ -91,7 +121,7 @@ def cost(k):
     return View(Panel(bars, y_label="Price"), values={"scratch": k})
 """
     page = "# T\n\n/// illustration | shop:cost\nWords.\n///\n"
-    made = epub_bytes(read_book(heat_book(tmp_path, **{"shop.py": model, "content/index.md": page})))
+    made, _ = make_epub(read_book(heat_book(tmp_path, **{"shop.py": model, "content/index.md": page})))
     html = zipfile.ZipFile(io.BytesIO(made)).read("book/chapter-1.xhtml").decode()
     assert 'alt="A plot. Price. Shop: Tea, 1; Milk, 2.5."' in html
     assert "scratch" not in html
@@ -116,7 +146,7 @@ def test_a_prime_is_not_raised_twice(given, shape):
 
 def test_chapters_carry_their_figures_numbers_once(tmp_path):
     pages = {"content/a.md": "# Rods", "content/b.md": "# Chapter 7: Plates", "content/c.md": "# Balls"}
-    epub = zipfile.ZipFile(io.BytesIO(epub_bytes(read_book(heat_book(tmp_path, **pages)))))
+    epub = zipfile.ZipFile(io.BytesIO(make_epub(read_book(heat_book(tmp_path, **pages)))[0]))
     assert "1 Rods Chapter 7: Plates 8 Balls" in text_of(epub, "nav.xhtml")
     assert ">8</span> Balls</h1>" in epub.read("book/chapter-4.xhtml").decode()
 

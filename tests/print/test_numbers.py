@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 
-from sweepbook.publish.export.epub import epub_bytes
+from sweepbook.publish.export.epub import make_epub
 from sweepbook.publish.export.pdf import make_pdf
 from sweepbook.sweep.tables import table_text
 
@@ -20,7 +20,7 @@ PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 
 @pytest.fixture(scope="module")
 def epub(chapter):
-    return epub_bytes(chapter)
+    return make_epub(chapter)[0]
 
 
 @pytest.fixture(scope="module")

@@ -77,6 +77,23 @@ def test_answers_share_the_last_page_and_links_give_their_addresses(chromium, tm
     assert "thedata(https://example.org/a/data.csv)orhttps://example.org/b." in squeezed(texts[2])
 
 
+def test_paper_gets_the_page_of_a_section_and_of_an_answers_note(chromium, export, tmp_path):
+    page = "# A\n\nSee @sec-rods.[^1]\n\n/// question | Why?\nBecause.[^2]\n///\n\n[^1]: One.\n[^2]: Two."
+    heat_book(tmp_path, **{"content/index.md": page, "content/two.md": "# B\n\n## Rods {#sec-rods}"})
+    assert export("pdf", tmp_path, "--grey") == (0, "")
+    texts = [squeezed(each.extract_text()) for each in PdfReader(tmp_path / "exports/a_grey.pdf").pages]
+    assert re.search("SeeRods,page4.1[^,]", texts[2])
+    assert "Because.2,page3" in texts[4]
+
+
+def test_a_formula_that_shrinks_past_reading_is_reported(chromium, tmp_path):
+    page = "# A\n\n" + "\n\n".join(
+        f"$${'+'.join([name] * terms)}$$" for name, terms in [("a", 25), ("b", 70)]
+    )
+    _, (warning,) = make_pdf(read_book(heat_book(tmp_path, **{"content/index.md": page})))
+    assert re.match(r"content/index.md: .* starts 'b\+b.* only at [23]\.\d pt", str(warning))
+
+
 def test_nothing_runs_off_the_page(content, tmp_path):
     need(shutil.which("pdftotext"), "Install Debian's poppler-utils.")
     found = subprocess.run(["pdftotext", "-bbox", "-", "-"], input=content, capture_output=True, check=True)

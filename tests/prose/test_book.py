@@ -148,3 +148,8 @@ def test_citations(book):
 )
 def test_bad_bibtex_is_placed(error, extra, line):
     assert error({"index.md": "[@one]", "r.bib": BIB + extra}).startswith(f"content/r.bib:{line}: ")
+
+
+def test_a_misspelt_reference_is_matched_to_a_label_that_has_no_prefix(book):
+    (page,) = book({"index.md": "# Home\n\n## A {#soil}\n\n## B {#sec-pit}\n\nSee @sec-soi."})
+    assert "Did you mean 'sec-soil'?" in str(page.warnings[0])

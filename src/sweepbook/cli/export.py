@@ -97,7 +97,8 @@ def _volume(args: argparse.Namespace, root: Path) -> Made:
         with in_arguments():
             paper = args.paper and paper_named(args.paper)
         content, warnings = make_pdf(book := _read(args), paper, args.grey)
-    return {out / f"{file_stem(book)}.{args.kind}" if is_folder else out: content}, warnings
+    name = f"{file_stem(book)}{'_grey' * args.grey}.{args.kind}"
+    return {out / name if is_folder else out: content}, warnings
 
 
 def _html(args: argparse.Namespace, root: Path) -> Made:

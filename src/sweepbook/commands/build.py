@@ -45,4 +45,4 @@ def build(
         listed = "".join(f"\n  {warning}" for warning in site.warnings)
         raise BookError(f"A strict build fails on {counted(len(site.warnings), 'warning')}:{listed}")
     write_site(destination, site.files)
-    return Built(destination, site, tuple(book.notes))
+    return Built(destination, site, (*book.notes, *site.notes))

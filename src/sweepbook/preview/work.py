@@ -53,7 +53,7 @@ class Work:
         if hurried := bool(earlier) and names == list(book.settings.downloads):
             yield _outcome(book, order, earlier)
         with template_errors(book.root):
-            fresh = downloads(book)
+            fresh, _ = downloads(book)
         if not hurried or fresh != earlier:
             yield _outcome(book, order, fresh)
 

@@ -118,9 +118,9 @@ def _destination(writer: Writer, href: str, line: int, scope: Scope | None) -> d
         return {"href": href} if on_web else {}
     url, fragment = _anchor(writer, url, unquote(fragment), line)
     address, moves = writer.address(url, fragment), _state(writer, query, url, line, scope)
-    if query and on_web:
+    if query:
         address = address.replace("#", f"?{query}#", 1) if "#" in address else f"{address}?{query}"
-        return {"href": address, **moves}
+        return {"href": address, **moves} if on_web else {"href": address}
     return {"href": address} if address else {}
 
 

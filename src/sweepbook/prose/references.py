@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from sweepbook.errors import suggest
 from sweepbook.prose.live import Scope
-from sweepbook.prose.markup import element
 from sweepbook.prose.survey import Label
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.tex import roughly
@@ -26,6 +25,12 @@ def _places(writer: Writer, name: str) -> dict[str, Label]:
     return next((labels[each] for each in names if each in labels), {})
 
 
+def _names_like(writer: Writer, name: str) -> list[str]:
+    """Every label as it would be written with this name's prefix."""
+    prefix = found[0] if (found := PREFIX.match(name)) else ""
+    return [label if PREFIX.match(label) else prefix + label for label in writer.book.survey.labels]
+
+
 def exists(writer: Writer, name: str) -> bool:
     return bool(_places(writer, name))
 
@@ -36,7 +41,7 @@ def find(writer: Writer, name: str, line: int) -> Label | None:
     if writer.page.url in places:
         return places[writer.page.url]
     if not places:
-        writer.warn(f"Nothing is labelled '{name}'.", line, lambda: suggest(name, writer.book.survey.labels))
+        writer.warn(f"Nothing is labelled '{name}'.", line, lambda: suggest(name, _names_like(writer, name)))
     elif len(places) > 1 and len({label.id for label in places.values()} & set(writer.book.sweeps)) == 0:
         pages = " and ".join(list(places)[:2])
         writer.warn(f"The label '{name}' is on several pages ({pages}). Rename all but one.", line)
@@ -65,7 +70,8 @@ def link(writer: Writer, name: str, line: int, form: str = "named") -> str:
         text = f"({text})"
     if form == "named" and label.kind != "section":
         text = f"{escape(writer.word(label.kind))}\u00a0{text}"
-    return element("a", {"class": "reference", "href": writer.address(label.url, label.id)}, text)
+    href, names_section = writer.address(label.url, label.id), label.kind == "section"
+    return writer.fill("_reference", None, href=href, body=text, names_section=names_section)
 
 
 def latex(writer: Writer, node: Node, scope: Scope | None) -> str:

@@ -182,7 +182,7 @@ class Writer:
         html = self.book.templates[key].render(
             context, ill=scope and scope.placed, page=self.page, medium=self.medium
         )
-        return html.strip() + ("" if name in ("_equation", "_footnote_mark") else "\n")
+        return html.strip() + ("" if name in ("_equation", "_footnote_mark", "_reference") else "\n")
 
     def fill_block(self, node: Node, scope: Scope | None, /, **context: Any) -> str:
         """A block's template, given all that every block has and whatever is particular to it."""

@@ -31,16 +31,18 @@ def _written(root: Path, name: str, target: str) -> bytes:
         return path.read_bytes()
 
 
-def downloads(book: Book) -> list[Download]:
-    offered = []
+def downloads(book: Book) -> tuple[list[Download], list[BookError]]:
+    """The files, and the warnings that making the EPUB gave."""
+    offered, warnings = [], list[BookError]()
     if book.settings.epub:
         from sweepbook.publish.export.edition import file_stem
-        from sweepbook.publish.export.epub import epub_bytes
+        from sweepbook.publish.export.epub import make_epub
 
-        offered.append(Download(f"{file_stem(book)}.epub", epub_bytes(book)))
+        content, warnings = make_epub(book)
+        offered.append(Download(f"{file_stem(book)}.epub", content))
     for name, target in book.settings.downloads.items():
         try:
             offered.append(Download(name, _written(book.root, name, target)))
         except BookError as error:
             raise error.at(place_of(book.root, name)) from None
-    return offered
+    return offered, warnings

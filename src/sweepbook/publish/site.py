@@ -40,9 +40,12 @@ class PageWeight:
 
 @dataclass(frozen=True)
 class Site:
+    """`notes` say what the EPUB lacks, which does not make the site itself wrong."""
+
     files: dict[str, bytes | Path]
     pages: tuple[PageWeight, ...]
     warnings: tuple[BookError, ...]
+    notes: tuple[str, ...]
 
 
 class Pages:
@@ -188,7 +191,7 @@ def _for_hosts(pages: Pages) -> Iterator[tuple[str, bytes]]:
 def make_site(book: Book, offered: Sequence[Download] | None = None, paint: Paint = paint_here) -> Site:
     """The downloads are made too, unless they are given as `offered`."""
     with template_errors(book.root):
-        offered = downloads(book) if offered is None else offered
+        offered, in_epub = downloads(book) if offered is None else (offered, [])
         pages = Pages(book, offered, search=True, paint=paint)
         made: dict[str, bytes | Path] = dict(pages)
         defaults = dict(_for_hosts(pages))
@@ -204,4 +207,6 @@ def make_site(book: Book, offered: Sequence[Download] | None = None, paint: Pain
                 f"The site already has a file '{name}'. Give this one another name.", Where(source)
             )
     warnings = [*book.warnings, *(warning for page in pages.rendered for warning in page.warnings)]
-    return Site(defaults | made, tuple(map(pages.weight, pages.rendered)), tuple(warnings))
+    said = set(map(str, warnings))
+    notes = tuple(f"In the EPUB: {text}" for text in dict.fromkeys(map(str, in_epub)) if text not in said)
+    return Site(defaults | made, tuple(map(pages.weight, pages.rendered)), tuple(warnings), notes)

@@ -22,8 +22,9 @@ from sweepbook.draw.static.frame import BAR_GAP, BAR_WIDTH, PAD, Sides, foot, na
 from sweepbook.draw.static.lettering import Type, family_of
 from sweepbook.draw.static.marks import color_bar, color_label
 from sweepbook.draw.static.pen import Pen
-from sweepbook.draw.static.plot import HEADROOM, SMALLEST_TYPE, Keys, legend, paste, plot, set_ticks
+from sweepbook.draw.static.plot import HEADROOM, Keys, legend, paste, plot, set_ticks
 from sweepbook.draw.static.sheet import Sheet, settled
+from sweepbook.draw.theme import SMALLEST_TYPE
 from sweepbook.errors import BookError
 
 EDGE, GUTTER = 2.0, 12.0

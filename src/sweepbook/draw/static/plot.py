@@ -21,8 +21,8 @@ from sweepbook.draw.static.frame import PAD, Ticks, lift
 from sweepbook.draw.static.lettering import Type
 from sweepbook.draw.static.marks import pieces
 from sweepbook.draw.static.pen import SIDES, Label, Pen, Picture
+from sweepbook.draw.theme import SMALLEST_TYPE
 
-SMALLEST_TYPE = 7
 # The clear space over a box, in ems.
 HEADROOM = 0.7
 Keys = dict[str, tuple[Artist, ...]]
@@ -95,6 +95,9 @@ def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
             clip_on=False,
             **face.style(text),
         )
+        if label.small:
+            # A halo would let the contour show between the digits.
+            made.set_bbox({"boxstyle": "round,pad=0.12", "facecolor": pen.colors["paper"], "linewidth": 0})
         axes.add_artist(made)
 
 

@@ -115,16 +115,20 @@ class Edition:
 
     def _link(self, page: Page, href: str) -> str:
         path, _, fragment = href.partition("#")
+        site = self.book.settings.url
         if not path:
             return self._address(page.url, unquote(fragment)) if href else ""
         if path.startswith(_PAGE):
-            return self._address(unquote(path.removeprefix(_PAGE)), unquote(fragment))
+            url, _, query = path.removeprefix(_PAGE).partition("?")
+            # Only the site can show the state that a query names.
+            if not (query and site):
+                return self._address(unquote(url), unquote(fragment))
+            href = site + href.removeprefix(_PAGE).removesuffix("#")
         if _WEB.match(href):
             return quote(href, safe="%/:=&?~#+!$,;'@()*")
-        site = self.book.settings.url
         if not site or ":" in path.removeprefix(_FILE):
             return ""
-        on_site = path.removeprefix(_FILE) if _FILE in path else quote(_beside(page, path))
+        on_site = path.removeprefix(_FILE).partition("?")[0] if _FILE in path else quote(_beside(page, path))
         return site + on_site + (f"#{fragment}" if fragment else "")
 
     def _image(self, page: Page, source: str) -> str:

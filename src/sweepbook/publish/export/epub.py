@@ -57,8 +57,3 @@ def make_epub(book: Book, grey: bool = False) -> tuple[bytes, list[BookError]]:
             files[chapter.name] = edition.render("chapter.xhtml", chapter=chapter)
         container = {"META-INF/container.xml": edition.render("container.xml")}
     return _zipped(container | {f"book/{name}": content for name, content in files.items()}), edition.warnings
-
-
-def epub_bytes(book: Book) -> bytes:
-    """The EPUB that the site offers."""
-    return make_epub(book)[0]

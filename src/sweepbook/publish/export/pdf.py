@@ -3,13 +3,14 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from playwright.sync_api import Page
 from pypdf import PdfReader
 
 from sweepbook.book import Book
-from sweepbook.errors import BookError, suggest
+from sweepbook.draw.theme import SMALLEST_TYPE
+from sweepbook.errors import BookError, Where, suggest
 from sweepbook.publish.assets import PACKAGE, VENDOR
 from sweepbook.publish.export.binding import bound, places
 from sweepbook.publish.export.chromium import DOCUMENT, Files, find_chromium, opened
@@ -24,6 +25,12 @@ QUIRE_ELEMENTS = 20_000
 FRONT_PARTS = 2
 """The title page and the contents."""
 PRINTING: dict[str, Any] = {"prefer_css_page_size": True, "print_background": True, "tagged": True}
+
+
+class Shrunk(NamedTuple):
+    chapter: str
+    words: str
+    points: float
 
 
 def paper_named(name: str) -> str:
@@ -53,10 +60,12 @@ def _quires(page: Page) -> list[range]:
     return [range(*ends) for ends in pairwise([*starts, len(sizes)])]
 
 
-def _printed(executable: str | None, files: Future[Files], text_height: float) -> list[PdfReader]:
+def _printed(
+    executable: str | None, files: Future[Files], text_height: float
+) -> tuple[list[PdfReader], list[Shrunk]]:
     """Chromium cannot refer to a page by its number, so we print, look the numbers up, and print again."""
     with opened(executable, files) as page:
-        page.evaluate(_script("fit"))
+        shrunk = [Shrunk(*each) for each in page.evaluate(_script("fit"))]
         page.evaluate(_script("float"), text_height)
         quires, numbers = _quires(page), dict[str, int]()
         done: dict[tuple[range, int, str], PdfReader] = {}
@@ -72,7 +81,21 @@ def _printed(executable: str | None, files: Future[Files], text_height: float) -
             if found == numbers:
                 break
             page.evaluate(_script("number"), numbers := found)
-        return printed
+        return printed, shrunk
+
+
+def _too_small(shrunk: list[Shrunk], edition: Edition) -> list[BookError]:
+    pages = zip(edition.chapters, edition.pages, strict=False)
+    sources = {chapter.id: Where(rendered.page.source) for chapter, rendered in pages}
+    return [
+        BookError(
+            f"The formula or table that starts '{' '.join(words.split())[:40]}' fits the page only at "
+            f"{points:.1f} pt. Break it into lines, or into narrower tables.",
+            sources.get(chapter),
+        )
+        for chapter, words, points in shrunk
+        if points < SMALLEST_TYPE
+    ]
 
 
 def _files(edition: Edition, paper: str) -> Files:
@@ -97,4 +120,5 @@ def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, li
             files.set_result(_files(edition := Edition(book, "pdf", grey), paper))
         finally:
             files.cancel()
-    return bound(pdf.result(), book.settings, edition.contents()), edition.warnings
+    quires, shrunk = pdf.result()
+    return bound(quires, book.settings, edition.contents()), edition.warnings + _too_small(shrunk, edition)

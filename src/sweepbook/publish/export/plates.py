@@ -17,11 +17,12 @@ def as_warnings(ill: Placed, faults: list[str]) -> list[BookError]:
     ]
 
 
-def _width(plate: Plate, medium: Medium) -> str:
-    """The PDF's is that of its text block. An e-book's page is narrow, so there two panels are stacked."""
+def _widths(plate: Plate, medium: Medium) -> list[str]:
+    """The PDF's is that of its text block. An e-book's page is narrow, so it takes the least that fits."""
     if medium == "pdf":
-        return "150mm"
-    return "90mm" if len(plate.states) == 1 and len(plate.ill.sweep.panels) <= 2 else "120mm"
+        return ["150mm"]
+    is_small = len(plate.states) == 1 and len(plate.ill.sweep.panels) <= 2
+    return ["90mm", "120mm", "150mm"] if is_small else ["120mm", "150mm"]
 
 
 def plate_svg(
@@ -30,15 +31,16 @@ def plate_svg(
     scenes = [scene for state in plate.states for scene in drawing.scenes(state)]
     headings = [setting(drawing.sweep.grid, state, varied(plate.states)) for state in plate.states]
     arrays = [array for scene in scenes for mark in scene.arrays for array in mark]
-    width, looks = _width(plate, medium), [(scene.layout, scene.words) for scene in scenes]
-    key = digest(repr((width, grey, headings, looks, list(map(len, arrays)))).encode(), *map(bytes, arrays))
+    widths, looks = _widths(plate, medium), [(scene.layout, scene.words) for scene in scenes]
+    key = digest(repr((widths, grey, headings, looks, list(map(len, arrays)))).encode(), *map(bytes, arrays))
     if key in known:
         return known[key].encode(), []
     from sweepbook.publish.export.figures import press_for, sheet_of
 
-    sheet = sheet_of(
-        drawing, plate.states, press_for(width, 300 if medium == "pdf" else 200, grey), plate.alts
-    )
+    for width in widths:
+        press = press_for(width, 300 if medium == "pdf" else 200, grey)
+        if not (sheet := sheet_of(drawing, plate.states, press, plate.alts)).faults:
+            break
     svg = valid_svg(sheet.to_bytes("svg"))
     if not sheet.faults:
         known[key] = svg.decode()
