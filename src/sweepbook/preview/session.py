@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from sweepbook.preview.messages import HASHED, Farewell, Order, Outcome
 from sweepbook.preview.watching import changes
 
 PROSE = ".md"
+RELOAD_SECONDS = 0.7
+"""After a draft, the browser has the processor to itself for this long."""
 
 
 class Session:
@@ -132,6 +135,10 @@ class Session:
         # An editor's temporary file is gone by now.
         if self._last and all(path.suffix == PROSE or not path.exists() for path in changed):
             await self._draft(self._last)
+            if not self._changed:
+                self._due.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._due.wait(), RELOAD_SECONDS)
             if self._changed:
                 return
         elif self._last:

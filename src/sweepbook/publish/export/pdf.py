@@ -73,14 +73,14 @@ def _printed(
             printed: list[PdfReader] = []
             for quire in quires:
                 blanks = sum(len(pdf.pages) for pdf in printed)
-                shown = {"start": quire.start, "stop": quire.stop, "blanks": blanks}
+                shown = {"start": quire.start, "stop": quire.stop, "blanks": blanks, "pages": numbers}
                 if (key := (quire, blanks, page.evaluate(_script("quire"), shown))) not in done:
                     done[key] = PdfReader(BytesIO(page.pdf(page_ranges=f"{blanks + 1}-", **PRINTING)))
                 printed.append(done[key])
             found = {address: place.page + 1 for address, place in places(printed).items()}
             if found == numbers:
                 break
-            page.evaluate(_script("number"), numbers := found)
+            numbers = found
         return printed, shrunk
 
 
