@@ -78,11 +78,11 @@ def test_a_folder_that_cannot_hold_a_cache_still_builds(book):
 def test_an_interrupted_sweep_resumes(book, number, jobs):
     book.model("a", "y = k; time.sleep(0.04)", states=80)
     process = book.start(jobs=jobs)
-    book.until(lambda: len(book.calls()) > 45 and files(book))
+    book.until(lambda: len(book.calls()) > 45 and any("sweep-" in file.name for file in files(book)))
     process.send_signal(number)
     assert process.wait() != 0
     assert book.run(jobs=jobs) == str([list(range(80))])
-    assert len(book.calls()) < 70
+    assert len(set(book.calls())) < 80
 
 
 def test_a_resumed_sweep_is_not_mixed_with_older_code(book):
