@@ -82,7 +82,7 @@ def test_an_interrupted_sweep_resumes(book, number, jobs):
     process.send_signal(number)
     assert process.wait() != 0
     assert book.run(jobs=jobs) == str([list(range(80))])
-    assert len(set(book.calls())) < 80
+    assert len(book.calls()) < 70
 
 
 def test_a_resumed_sweep_is_not_mixed_with_older_code(book):
