@@ -13,11 +13,14 @@ if TYPE_CHECKING:
 
 
 class Built(NamedTuple):
-    """A finished build. `notes` are warnings that never fail one."""
+    """A finished build."""
 
     out: Path
     site: "Site"
-    notes: tuple[str, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.site.notes
 
 
 def build(
@@ -45,4 +48,4 @@ def build(
         listed = "".join(f"\n  {warning}" for warning in site.warnings)
         raise BookError(f"A strict build fails on {counted(len(site.warnings), 'warning')}:{listed}")
     write_site(destination, site.files)
-    return Built(destination, site, (*book.notes, *site.notes))
+    return Built(destination, site)

@@ -28,7 +28,7 @@ def _outcome(book: Book, order: Order, offered: list[Download]) -> Outcome:
             for name, content in site.files.items()
         },
         warnings=tuple(map(str, site.warnings)),
-        notes=tuple(book.notes),
+        notes=site.notes,
         downloads=tuple(offered),
         modules=tuple(name for name in sys.modules if name.partition(".")[0] in EARLY),
     )

@@ -40,7 +40,7 @@ class PageWeight:
 
 @dataclass(frozen=True)
 class Site:
-    """`notes` say what the EPUB lacks, which does not make the site itself wrong."""
+    """`notes` are warnings that never fail a build: the book's own, and what the EPUB lacks."""
 
     files: dict[str, bytes | Path]
     pages: tuple[PageWeight, ...]
@@ -208,5 +208,6 @@ def make_site(book: Book, offered: Sequence[Download] | None = None, paint: Pain
             )
     warnings = [*book.warnings, *(warning for page in pages.rendered for warning in page.warnings)]
     said = set(map(str, warnings))
-    notes = tuple(f"In the EPUB: {text}" for text in dict.fromkeys(map(str, in_epub)) if text not in said)
+    lacks = (f"In the EPUB: {text}" for text in dict.fromkeys(map(str, in_epub)) if text not in said)
+    notes = (*book.notes, *lacks)
     return Site(defaults | made, tuple(map(pages.weight, pages.rendered)), tuple(warnings), notes)
