@@ -17,6 +17,7 @@
   for (const href of linked) elsewhere.append(made("a", document.getElementById(href.slice(1)) ? { href } : { id: href.slice(1) }));
   document.body.append(elsewhere);
 
-  const numbers = [...document.querySelectorAll("a .page-number")];
+  // A number that does not show, as on most footnote marks, is no reason to print again.
+  const numbers = [...document.querySelectorAll("a .page-number")].filter((number) => number.checkVisibility());
   return numbers.map((number) => (number.textContent = pages[number.closest("a").getAttribute("href")] ?? "")).join();
 }
