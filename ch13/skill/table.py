@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ch13.maths import Array
 from ch13.skill import BadInput
+from ch13.skill.dates import is_date, read_dates
 from ch13.skill.problem import read_text
 
 MAX_MEGABYTES = 300
@@ -43,7 +44,7 @@ class Table:
 def read_table(
     path: Path, wanted: Sequence[str], dates: bool = False, origin: datetime | None = None
 ) -> Table:
-    """With `dates`, the first column may hold ISO dates, which count from `origin` or else their earliest."""
+    """With `dates`, the first column may hold dates, which count from `origin` or else their earliest."""
     lines = read_text(path, MAX_MEGABYTES).split("\n")
     try:
         top, separator, header, columns = _find_header(lines, wanted, path.name)
@@ -57,11 +58,8 @@ def read_table(
         if not numbers:
             raise BadInput(f"{path.name} has a header but no rows.")
         rows = [lines[n - 1] for n in numbers]
-        if dates and re.match(r"\d{4}-\d\d-\d\d", _cell(rows[0], separator, columns[0])):
-            moments = [
-                _moment(_cell(row, separator, columns[0]), f"{path.name}, line {line}")
-                for line, row in zip(numbers, rows, strict=True)
-            ]
+        if dates and is_date(_cell(rows[0], separator, columns[0])):
+            moments = read_dates([_cell(row, separator, columns[0]) for row in rows], numbers, path.name)
             origin = origin or min(moments)
             days = [(moment - origin).total_seconds() / 86_400 for moment in moments]
             rest = _cell_by_cell(rows, numbers, separator, header, columns[1:], path.name)
@@ -89,14 +87,6 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _cell(line: str, separator: str, column: int) -> str:
     return "".join(_cells(line, separator)[column : column + 1])
-
-
-def _moment(cell: str, where: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(cell)
-    except ValueError:
-        raise BadInput(f"{where}: “{cell[:30]}” is not a date like 2024-01-31 or 2024-01-31 14:30.") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _name_and_units(cell: str) -> tuple[str, str]:

@@ -223,11 +223,23 @@ def test_dates_count_in_days_from_the_earliest_fitted_one(discover, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("first", "message"),
-    [("01/02/2024", "line 2: “01/02/2024” looks like a date"), ("2024-02-28", "line 3: “2024-02-30” is not")],
+    ("first", "second", "message"),
+    [
+        ("01/01/2024", "01/02/2024", "line 3: is “01/02/2024” in February or in January?"),
+        ("2024-02-28", "2024-02-30", "line 3: “2024-02-30” is not a date"),
+        ("13/01/2024", "01/14/2024", "line 3: “01/14/2024” is not a date like those above it"),
+        (
+            "13/01/24",
+            "14/01/24",
+            "line 2: “13/01/24” is not a date. Write dates one way throughout, with four",
+        ),
+        ("13/01/2024", "14/01/2024 13:00 PM", "line 3: “14/01/2024 13:00 PM” is not a date"),
+        ("13/01/2024", "", "line 3: “” is not a date"),
+        ("14:30", "14:31", "line 2: “14:30” looks like a date or a time of day"),
+    ],
 )
-def test_a_doubtful_date_is_named(discover, tmp_path, first, message):
-    (tmp_path / "a.csv").write_text(f"t,x\n{first},1\n2024-02-30,2\n")
+def test_a_doubtful_date_is_named(discover, tmp_path, first, second, message):
+    (tmp_path / "a.csv").write_text(f"t,x\n{first},1\n{second},2\n")
     assert message in discover("a.csv", "x", 1)["error"]
 
 

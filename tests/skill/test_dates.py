@@ -1,0 +1,49 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ch13.skill import BadInput
+from ch13.skill.dates import is_date, read_dates
+from ch13.skill.table import read_table
+
+DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%Y", "%d %B %Y", "%B %d, %Y"]
+CLOCKS = [" %H:%M:%S", "T%H:%M:%S.000", ", %I:%M:%S %p"]
+moments = st.datetimes(datetime(1800, 1, 1), datetime(2200, 1, 1)).map(
+    lambda moment: moment.replace(microsecond=0, tzinfo=UTC)
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(moments, min_size=1, max_size=4), st.sampled_from(DAYS), st.sampled_from(CLOCKS))
+def test_dates_are_read_rightly_unless_day_and_month_could_swap(column, day, clock):
+    cells = [moment.strftime(day + clock) for moment in column]
+    assert all(map(is_date, cells))
+    either_order = day in DAYS[2:5] and all(each.day <= 12 for each in column)
+    if either_order and any(each.day != each.month for each in column):
+        with pytest.raises(BadInput, match="whether the day or the month comes first"):
+            read_dates(cells, range(4), "a.csv")
+    else:
+        assert read_dates(cells, range(4), "a.csv") == column
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("2024-09-12", "2024-09-13T08:00+02:00"),
+        ("9/12/2024", "9/13/2024 6:00"),
+        ("12.9.2024", "13.9.2024 06:00:00,0"),
+        ('"Sept. 12, 2024"', '"SEP 13, 2024 6:00am"'),
+    ],
+)
+def test_a_later_row_settles_the_spelling_of_a_table(tmp_path, cells):
+    (tmp_path / "a.csv").write_text("t;x\n{};1\n{};2\n".format(*cells))
+    table = read_table(tmp_path / "a.csv", ["t", "x"], dates=True)
+    assert table.values.tolist() == [[0, 1], [1.25, 2]]
+    assert table.origin == datetime(2024, 9, 12, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("cell", ["2024", "1.5", "1.234.567,5", "1 234 567", "1.234.567", "1e-3", "-0.5"])
+def test_a_number_is_no_date(cell):
+    assert not is_date(cell)
