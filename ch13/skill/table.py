@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ch13.maths import Array
 from ch13.skill import BadInput
-from ch13.skill.dates import is_date, read_dates
+from ch13.skill.dates import are_dates, read_dates
 from ch13.skill.problem import read_text
 
 MAX_MEGABYTES = 300
@@ -42,7 +43,11 @@ class Table:
 
 
 def read_table(
-    path: Path, wanted: Sequence[str], dates: bool = False, origin: datetime | None = None
+    path: Path,
+    wanted: Sequence[str],
+    dates: bool = False,
+    origin: datetime | None = None,
+    date_format: str = "",
 ) -> Table:
     """With `dates`, the first column may hold dates, which count from `origin` or else their earliest."""
     lines = read_text(path, MAX_MEGABYTES).split("\n")
@@ -58,8 +63,9 @@ def read_table(
         if not numbers:
             raise BadInput(f"{path.name} has a header but no rows.")
         rows = [lines[n - 1] for n in numbers]
-        if dates and is_date(_cell(rows[0], separator, columns[0])):
-            moments = read_dates([_cell(row, separator, columns[0]) for row in rows], numbers, path.name)
+        cell = partial(_cell, separator=separator, column=columns[0])
+        if dates and (date_format or are_dates(map(cell, rows))):
+            moments = read_dates(list(map(cell, rows)), numbers, path.name, date_format)
             origin = origin or min(moments)
             days = [(moment - origin).total_seconds() / 86_400 for moment in moments]
             rest = _cell_by_cell(rows, numbers, separator, header, columns[1:], path.name)
@@ -171,8 +177,8 @@ def _cell_by_cell(
         if _DATE_OR_CLOCK.match(cells[bad[0]]):
             raise BadInput(
                 f"{name}, line {numbers[bad[0] // len(columns)]}: “{cells[bad[0]][:30]}” looks like a date "
-                "or a time of day. Give the time elapsed as a number; discover also reads dates like "
-                "2024-01-31."
+                "or a time of day. Give the time elapsed as a number; discover also reads the spelling "
+                "that trajectory.date_format states."
             )
         places = [
             f"line {numbers[i // len(columns)]}, {header[columns[i % len(columns)]]} is "
@@ -215,9 +221,11 @@ def sort_rows(table: Table, names: Sequence[str]) -> tuple[Array, list[str]]:
     same = np.flatnonzero((np.diff(rows[:, : len(names)], axis=0) == 0).all(axis=1))
     if same.size:
         repeats = [f"{place(names, rows[i])} on lines {lines[i]} and {lines[i + 1]}" for i in same[:5]]
+        dated = "Join any time of day to its date, with a UTC offset if the clocks changed. Or keep"
         raise BadInput(
-            f"{table.name} has {same.size} repeated row(s): {'; '.join(repeats)}. Keep one of each, or "
-            "average them; separate runs belong in separate files."
+            f"{table.name} has {same.size} repeated row(s): {'; '.join(repeats)}. "
+            f"{dated if table.origin else 'Keep'} one of each, or average them; separate runs belong in "
+            "separate files."
         )
     shuffled = len(names) == 1 and (np.diff(order) < 0).any()
     notes = [f"The rows of {table.name} were put in order of {names[0]}."] * bool(shuffled)

@@ -228,19 +228,40 @@ def test_dates_count_in_days_from_the_earliest_fitted_one(discover, tmp_path):
         ("01/01/2024", "01/02/2024", "line 3: is “01/02/2024” in February or in January?"),
         ("2024-02-28", "2024-02-30", "line 3: “2024-02-30” is not a date"),
         ("13/01/2024", "01/14/2024", "line 3: “01/14/2024” is not a date like those above it"),
-        (
-            "13/01/24",
-            "14/01/24",
-            "line 2: “13/01/24” is not a date. Write dates one way throughout, with four",
-        ),
+        ("13/01/24", "14/01/24", "line 2: “13/01/24” cannot be read for certain. Set trajectory.date_format"),
+        ("31/01/2024", "2024-01-02", "line 3: “2024-01-02” is not a date like those above it"),
+        ("31/01/2024", "31/01/2024", "lines 2 and 3. Join any time of day to its date"),
         ("13/01/2024", "14/01/2024 13:00 PM", "line 3: “14/01/2024 13:00 PM” is not a date"),
-        ("13/01/2024", "", "line 3: “” is not a date"),
+        ("13/01/2024", "", "line 3: an empty cell is not a date"),
         ("14:30", "14:31", "line 2: “14:30” looks like a date or a time of day"),
     ],
 )
 def test_a_doubtful_date_is_named(discover, tmp_path, first, second, message):
     (tmp_path / "a.csv").write_text(f"t,x\n{first},1\n{second},2\n")
     assert message in discover("a.csv", "x", 1)["error"]
+
+
+def test_dates_are_not_validated_on_numbers(discover, save):
+    t = np.arange(1, 21)
+    dated, plain = save("a.csv", t=20240100 + t, x=np.exp(-t / 9)), save("b.csv", t=t, x=2 * np.exp(-t / 9))
+    error = discover(dated, "x", 1, validation={"file": plain})["error"]
+    assert "t holds dates in a.csv but numbers in b.csv" in error
+
+
+def test_a_stated_date_format_settles_the_order(discover, tmp_path):
+    rows = (f"01/{n:02}/24,{np.exp(-0.01 * n)}\n" for n in range(1, 13))
+    (tmp_path / "a.csv").write_text("t,x\n" + "".join(rows))
+    source = {"file": "a.csv", "time": "t", "states": ["x"], "provenance": "simulated"}
+    more = {
+        "library": {"terms": ["x"], "scaling": "none"},
+        "objective": {"method": "stlsq", "threshold": 1e-5},
+    }
+    for stated, rate in (("%m/%d/%y", -0.01), ("%d/%m/%y", -0.01 / 30.4)):
+        answer = discover("a.csv", "x", trajectory=source | {"date_format": stated}, **more)
+        assert answer["coefficients"]["x"] == pytest.approx({"x": rate}, rel=0.02)
+    for stated in ("%Y", "%d/%d/%y", "%Q"):
+        error = discover("a.csv", "x", 1, trajectory=source | {"date_format": stated})["error"]
+        assert "line 2: “01/01/24” does not fit trajectory.date_format" in error
 
 
 @pytest.mark.parametrize("fmt", ["%.17g", "%.8g", "%.3f"])

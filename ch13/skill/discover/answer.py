@@ -17,7 +17,7 @@ from ch13.skill.report import Report, Sheet, percent
 
 MAX_CELLS, MAX_STATES = 100_000_000, 30
 LAYOUT = {
-    "trajectory": "file time states columns provenance",
+    "trajectory": "file time states columns date_format provenance",
     "derivatives": "method columns window provenance",
     "library": "terms degree scaling",
     "objective": "method threshold penalty refine refine_scale",

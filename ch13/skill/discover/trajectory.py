@@ -44,9 +44,10 @@ def read_runs(problem: Problem, states: list[str], time: str, report: Report) ->
             "derivatives.columns needs one column for each state, in the order of trajectory.states."
         )
     wanted = [time, *(problem.text(f"trajectory.columns.{s}", s) for s in states), *rates]
+    date_format = problem.text("trajectory.date_format")
 
     def read(key: str, names: list[str], origin: datetime | None = None) -> tuple[Array, Table]:
-        table = read_table(problem.file(key), names, dates=True, origin=origin)
+        table = read_table(problem.file(key), names, dates=True, origin=origin, date_format=date_format)
         rows, notes = sort_rows(table, [time])
         report.warnings += notes
         return rows, table
@@ -69,6 +70,9 @@ def read_runs(problem: Problem, states: list[str], time: str, report: Report) ->
                 f"{other.name} lacks the derivative columns, so its derivative residuals use finite "
                 "differences. The rollout needs neither."
             )
+        if bool(table.origin) != bool(other.origin):
+            dated, plain = (table, other) if table.origin else (other, table)
+            raise BadInput(f"{time} holds dates in {dated.name} but numbers in {plain.name}. Use one kind.")
         theirs = other.units
         if any(a and b and a != b for a, b in zip(units, theirs, strict=False)):
             raise BadInput(
