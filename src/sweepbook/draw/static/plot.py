@@ -83,7 +83,7 @@ def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
         if free is None and label.small:
             continue
         taken.append(free or spots[0])
-        made = _Haloed(
+        made = (Annotation if label.small else _Haloed)(
             text,
             tuple(pen.placed(np.array([[label.x, label.y]]))[0]),
             tuple(taken[-1].get_points().mean(axis=0) - point),
