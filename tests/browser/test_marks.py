@@ -19,10 +19,12 @@ def marks(n):
         Text(x, y, [f"{v}" for v in y]),
     ]
     bars = [Bars(["a", "b"], [1, 2]), Bars(["a", "b"], [n - 2, 9 - n]), Line(["a", "b"], [n, 1])]
-    return View(Panel(every), Panel(every, x_scale="symlog", y_scale="log"), Panel(bars))
+    still = [Heatmap([0, 1], [0, 1], [[1, 2], [3, 4]]), Bars([0, 1], [1, 2]), Points(n / 5, 0.5)]
+    still.insert(1, Line([0, 1], [0, 1]))
+    return View(Panel(every), Panel(every, x_scale="symlog", y_scale="log"), Panel(bars), Panel(still))
 """
 PICTURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(graph => {
-    const shapes = [...graph.querySelectorAll(".overplot :is(path, text)")]
+    const shapes = [...graph.querySelectorAll(".overplot :is(path, text, image)")]
         .filter(each => each.getAttribute("d") !== "");
     Plotly.Fx.hover(graph, [{curveNumber: 1, pointNumber: 0}]);
     return [

@@ -15,6 +15,8 @@ const SWAPPED = ["x", "y", "text", "name", "customdata", "hovertemplate"];
 function swapTraces(graph, traces) {
   const { _fullData: full, _fullLayout: layout, calcdata } = graph;
   if ([...traces].some(([index, trace]) => !trace.x.length || full[index].visible !== true)) return false;
+  // Plotly's `plot` removes the layer of every type of trace that it is not given.
+  if (full.some((trace) => trace.type !== full[0].type)) return false;
   // New whiskers would be left unstyled.
   const outline = ({ y }) => String(y.map((value) => value === null));
   if ([...traces].some(([index, trace]) => trace.error_y && outline(trace) !== outline(full[index]))) return false;
