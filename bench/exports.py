@@ -23,9 +23,9 @@ def export(kind, *options):
 
 def ours(scenes):
     """Whole print panels, with title, legend and embedded glyphs."""
-    from sweepbook.draw.static.compose import Moment, Press, draw_sheet
+    from sweepbook.draw.static.compose import PrintOptions, StateFigure, draw_sheet
 
-    return [draw_sheet([Moment("", [scene])], Press(300)).to_bytes("svg") for scene in scenes]
+    return [draw_sheet([StateFigure("", [scene])], PrintOptions(300)).to_bytes("svg") for scene in scenes]
 
 
 def as_plotly(scene):

@@ -16,7 +16,7 @@ from sweepbook import (
 )
 from sweepbook.draw.layout import Drawing
 from sweepbook.draw.plotly import marks_json
-from sweepbook.model.opaque import whole_figure
+from sweepbook.model.plotly_figure import whole_figure
 from sweepbook.sweep.run import sweep
 
 X = [0, 1]

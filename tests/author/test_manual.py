@@ -20,7 +20,7 @@ from support import ROOT, served, write_files
 import sweepbook
 from sweepbook.cli import COMMANDS, main
 from sweepbook.model import marks
-from sweepbook.prose.survey import slug
+from sweepbook.prose.label_index import slug
 from sweepbook.settings import Settings
 from sweepbook.sweep.run import sweep
 from sweepbook.sweep.tables import table_text

@@ -89,7 +89,7 @@ class Models:
         sweeps = self.sweep(**options).values()
         series = [s for sweep in sweeps for panel in sweep.panels for s in panel.series.values()]
         arrays = [(s.packed.pool, s.packed.codes.tolist(), s.summary.tobytes()) for s in series]
-        words = [(p.look.items(), p.words.items()) for sweep in sweeps for p in sweep.panels]
+        words = [(p.spec.items(), p.words.items()) for sweep in sweeps for p in sweep.panels]
         values = [column.items() for sweep in sweeps for column in sweep.values.values()]
         return [table_text(sweep) for sweep in sweeps], arrays, repr(words), repr(values)
 

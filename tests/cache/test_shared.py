@@ -10,7 +10,7 @@ from hypothesis.extra import numpy as arrays
 from support import ROOT
 
 from sweepbook import BookError, Tex, shared
-from sweepbook.model.plain import Frozen, copied, freeze, thaw
+from sweepbook.model.serialize import Frozen, copied, freeze, thaw
 
 TRAINING = """
 import time

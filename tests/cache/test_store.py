@@ -119,7 +119,7 @@ def test_old_results_do_not_pile_up(book):
 
 def test_a_file_cannot_name_a_class_that_is_not_plain_data(tmp_path, monkeypatch):
     store = Store(tmp_path, "edition")
-    from sweepbook.model.plain import Frozen
+    from sweepbook.model.serialize import Frozen
 
     forged = Frozen(["dataclass", "subprocess:Popen", ["dict", ["scalars", []], ["scalars", []]]], [], {})
     monkeypatch.setattr("sweepbook.sweep.cache.store.freeze", lambda value: forged)

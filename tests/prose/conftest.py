@@ -10,7 +10,7 @@ import pytest
 from sweepbook import Checkbox, Choice, Slider, Tex, Value, View, illustration
 from sweepbook.errors import BookError
 from sweepbook.prose import Typesetter, read_manuscript, render_book
-from sweepbook.prose.mending import mended
+from sweepbook.prose.normalize_html import normalized_html
 from sweepbook.publish.templating import environment
 from sweepbook.settings import Settings
 from sweepbook.sweep.run import sweep
@@ -86,7 +86,9 @@ def dom(page):
 
     def parsed(given, medium="web"):
         html = (page(given, medium) if isinstance(given, str) else given).html
-        html = mended(str(html), strict=True).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+        html = normalized_html(str(html), strict=True).replace(
+            ' xmlns="http://www.w3.org/1998/Math/MathML"', ""
+        )
         return ElementTree.fromstring(f"<main>{html}</main>")
 
     return parsed

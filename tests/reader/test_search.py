@@ -9,7 +9,7 @@ from support import files_of, served, write_files
 
 from sweepbook import build
 from sweepbook.publish import search
-from sweepbook.publish.assets import SCRIPTS
+from sweepbook.publish.assets import PACKAGE
 
 
 def find(page, query):
@@ -104,7 +104,8 @@ def test_an_edit_reaches_the_index_and_drafts_and_comments_do_not(tmp_path):
 @pytest.fixture(scope="module")
 def query_terms(browser):
     page = browser.new_page()
-    page.add_script_tag(content=(SCRIPTS / "search/terms.js").read_text(encoding="utf-8"))
+    source = (PACKAGE / "assets/script/search/terms.js").read_text(encoding="utf-8")
+    page.add_script_tag(content=source.replace("export ", ""))
     return lambda text: page.evaluate("text => termsOf(text)", text)
 
 

@@ -84,7 +84,7 @@ def test_the_source_is_what_the_function_uses_and_no_more(tmp_path, setting, sho
 def test_by_default_no_source_is_published(tmp_path):
     text = published(tmp_path, "", "", "")
     assert "def shown" not in text
-    assert "take.code" not in text
+    assert "download.code" not in text
 
 
 def test_the_source_follows_an_edit_to_a_helper(tmp_path):

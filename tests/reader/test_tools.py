@@ -219,7 +219,7 @@ def test_the_source_is_offered_only_where_it_is_turned_on(reader, page):
     expect(sheet).to_contain_text("height = (1 - 2 * t) / k")
     reader.assert_accessible()
     reader.leave(sheet.get_by_role("button", name="Close"))
-    assert page.locator("#odd [data-tool='take.code']").count() == 0
+    assert page.locator("#odd [data-tool='download.code']").count() == 0
 
 
 def test_a_presentation_moves_turns_and_ends(reader, page):

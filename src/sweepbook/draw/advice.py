@@ -14,7 +14,7 @@ _TEX = re.compile(r"\$(?:[A-Za-z]|(?![\s)\]])[^$]*[\\_^][^$]*(?<![\s(\[]))\$(?!\
 def _labels(sweep: Sweep) -> Iterator[str]:
     yield from map(sweep.label, (*sweep.grid.names, *sweep.values))
     for panel in sweep.panels:
-        yield from (spec.label for look in panel.look.pool for spec in (look.x, look.y))
+        yield from (spec.label for look in panel.spec.pool for spec in (look.x, look.y))
         for words in panel.words.pool:
             yield from (words.title, *words.labels)
 
@@ -30,7 +30,7 @@ def advice(sweep: Sweep) -> Iterator[str]:
                     f"{count:,} of {grid.size:,} states fill under 2% of it. "
                     f'Set {axis}_range=(low, high) or {axis}_range=Follow(), or {axis}_scale="log".'
                 )
-            is_log = all(look.axis(axis).scale.kind == "log" for look in panel.look.pool)
+            is_log = all(look.axis(axis).scale.kind == "log" for look in panel.spec.pool)
             if is_log and panel.series and np.isnan(own_extents(panel, axis, grid)[0]).all():
                 yield (
                     f"panel {number}, the log {axis} axis has no number above zero to show in any state. "

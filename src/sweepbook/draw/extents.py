@@ -5,7 +5,7 @@ import numpy as np
 from sweepbook.model.grid import Grid
 from sweepbook.model.marks import CHANNELS
 from sweepbook.model.scales import Floats
-from sweepbook.model.views import Look
+from sweepbook.model.views import PanelSpec
 from sweepbook.sweep.column import Column, interned
 from sweepbook.sweep.result import SweptPanel
 from sweepbook.sweep.summary import HIGH, LOW, POINTS
@@ -13,7 +13,7 @@ from sweepbook.sweep.summary import HIGH, LOW, POINTS
 FLAT_SHARE = 0.02
 
 
-def _role(look: Look, mark: int, array: int, axis: str) -> str:
+def _role(look: PanelSpec, mark: int, array: int, axis: str) -> str:
     """What an array asks of an axis: nothing, its own range, room for its cells, or the baseline as well."""
     if mark >= len(look.marks):
         return ""
@@ -29,7 +29,7 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
     """The least and greatest coordinate of each state's marks; NaN where it has none."""
     low, high = np.full(grid.shape, np.nan), np.full(grid.shape, np.nan)
     for (mark, array), series in panel.series.items():
-        roles = np.array([_role(look, mark, array, axis) for look in panel.look.pool])[panel.look.codes]
+        roles = np.array([_role(look, mark, array, axis) for look in panel.spec.pool])[panel.spec.codes]
         if np.all(roles == ""):
             continue
         least, most, points = (series.summary[..., field] for field in (LOW, HIGH, POINTS))
@@ -44,11 +44,11 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
 def shared_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Floats]:
     """The same, widened over all the states that share the axis."""
     low, high = own_extents(panel, axis, grid)
-    kinds, codes = interned((look.axis(axis).scale, look.axis(axis).follow) for look in panel.look.pool)
+    kinds, codes = interned((look.axis(axis).scale, look.axis(axis).follow) for look in panel.spec.pool)
     for code, (_, follow) in enumerate(kinds):
         if follow != "":
             across = tuple(a for a in range(len(grid.shape)) if follow is None or a != grid.axis(follow))
-            member = np.broadcast_to(codes[panel.look.codes] == code, grid.shape)
+            member = np.broadcast_to(codes[panel.spec.codes] == code, grid.shape)
             low = np.where(member, np.fmin.reduce(np.where(member, low, np.nan), across, keepdims=True), low)
             high = np.where(
                 member, np.fmax.reduce(np.where(member, high, np.nan), across, keepdims=True), high
@@ -64,12 +64,12 @@ def flattened(panel: SweptPanel, axis: str, grid: Grid) -> int:
     """In how many states an axis that holds still squeezes all the marks into a sliver of itself."""
     free = [
         spec.follow is None and None in (spec.low, spec.high)
-        for spec in (look.axis(axis) for look in panel.look.pool)
+        for spec in (look.axis(axis) for look in panel.spec.pool)
     ]
     (low, high), (least, most) = own_extents(panel, axis, grid), shared_extents(panel, axis, grid)
     with np.errstate(all="ignore"):
         # A lone point or a level line has no spread to lose; it counts when all such states crowd together.
-        squeezed = (high - low < FLAT_SHARE * (most - least)) & np.array(free)[panel.look.codes]
+        squeezed = (high - low < FLAT_SHARE * (most - least)) & np.array(free)[panel.spec.codes]
         if not squeezed.any():
             return 0
         crowded = np.abs(low - np.median(low[squeezed])) < FLAT_SHARE * (most - least)

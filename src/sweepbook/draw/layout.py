@@ -15,7 +15,7 @@ from sweepbook.errors import BookError
 from sweepbook.model.grid import State
 from sweepbook.model.marks import CHANNELS, DASHES, SYMBOLS, Style
 from sweepbook.model.scales import Floats, Scale
-from sweepbook.model.views import AxisSpec, Look, Seat
+from sweepbook.model.views import AxisSpec, MarkSlot, PanelSpec
 from sweepbook.sweep.blame import defined_at
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.packing import unpack
@@ -52,35 +52,35 @@ def _styled(marks: tuple[Style, ...]) -> tuple[Style, ...]:
 class _Cast(NamedTuple):
     """A look, with the marks that only other states have. These keep their colours and their room."""
 
-    look: Look
+    spec: PanelSpec
     everyone: tuple[Style, ...]
     present: tuple[int, ...]
 
 
-def _casts(looks: Column[Look]) -> Column[_Cast]:
-    def seated(look: Look) -> dict[Seat, Style]:
+def _casts(looks: Column[PanelSpec]) -> Column[_Cast]:
+    def seated(look: PanelSpec) -> dict[MarkSlot, Style]:
         return dict(
-            zip(look.seats or [(place,) for place in range(len(look.marks))], look.marks, strict=True)
+            zip(look.slots or [(place,) for place in range(len(look.marks))], look.marks, strict=True)
         )
 
     known = {seat: mark for look in looks.pool for seat, mark in seated(look).items()}
 
-    def cast(look: Look) -> _Cast:
+    def cast(look: PanelSpec) -> _Cast:
         own = seated(look)
-        seats = sorted(known)
-        everyone = tuple(own.get(seat, known[seat]) for seat in seats)
-        return _Cast(look, everyone, tuple(place for place, seat in enumerate(seats) if seat in own))
+        slots = sorted(known)
+        everyone = tuple(own.get(seat, known[seat]) for seat in slots)
+        return _Cast(look, everyone, tuple(place for place, seat in enumerate(slots) if seat in own))
 
     return looks.map(cast)
 
 
-def _on_axis(look: Look, axis: str) -> list[tuple[Style, int]]:
+def _on_axis(look: PanelSpec, axis: str) -> list[tuple[Style, int]]:
     return [
         (m, i) for m in look.marks for i, on in enumerate(CHANNELS.get(m.kind, {}).values()) if on == axis
     ]
 
 
-def _categories(look: Look, axis: str) -> tuple[str, ...]:
+def _categories(look: PanelSpec, axis: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(n for m, i in _on_axis(look, axis) if m.categories for n in m.categories[i]))
 
 
@@ -130,7 +130,7 @@ def _numeric(spec: AxisSpec, low: float, high: float) -> Axis:
 
 
 def _axis(cast: _Cast, name: str, low: float, high: float) -> Axis:
-    look, spec = cast.look, cast.look.axis(name)
+    look, spec = cast.spec, cast.spec.axis(name)
     if names := _categories(look, name):
         if spec.scale.kind != "linear":
             raise BookError(f"its {name} axis holds words, so it cannot have a {spec.scale.kind} scale.")
@@ -145,7 +145,7 @@ def _axis(cast: _Cast, name: str, low: float, high: float) -> Axis:
 
 
 def _layout(cast: _Cast, x: Axis, y: Axis, z: Axis) -> Layout:
-    look, marks = cast.look, tuple(map(_styled(cast.everyone).__getitem__, cast.present))
+    look, marks = cast.spec, tuple(map(_styled(cast.everyone).__getitem__, cast.present))
     if any(mark.kind == "contour" and not mark.levels for mark in marks):
         levels = tuple(multiples(z.low, z.high, round_step(z.high - z.low, 12)))
         marks = tuple(m._replace(levels=m.levels or levels) if m.kind == "contour" else m for m in marks)
@@ -153,7 +153,7 @@ def _layout(cast: _Cast, x: Axis, y: Axis, z: Axis) -> Layout:
 
 
 def _layouts(sweep: Sweep, panel: SweptPanel) -> Column[Layout]:
-    casts = _casts(panel.look)
+    casts = _casts(panel.spec)
 
     def axes(name: str) -> Column[Axis]:
         parts = Column.zip(casts, *extent_columns(panel, name, sweep.grid))

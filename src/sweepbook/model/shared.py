@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
 from sweepbook.errors import BookError, Where
-from sweepbook.model.plain import Frozen, copied, freeze, thaw
+from sweepbook.model.serialize import Frozen, copied, freeze, thaw
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.marks import Mark, Style
-from sweepbook.model.opaque import PlotlyFigure, is_figure
+from sweepbook.model.plotly_figure import PlotlyFigure, is_figure
 from sweepbook.model.scales import SCALES, Scale
 from sweepbook.model.values import in_full
 
@@ -25,7 +25,7 @@ class Follow(NamedTuple):
 Range = Sequence[float | None] | Follow | None
 Ticks = Mapping[float, str] | Iterable[float] | None
 Marked = tuple[tuple[float, str], ...]
-Seat = tuple[int, ...]
+MarkSlot = tuple[int, ...]
 
 
 class AxisSpec(NamedTuple):
@@ -39,10 +39,10 @@ class AxisSpec(NamedTuple):
     ticks: Marked = ()
 
 
-class Look(NamedTuple):
+class PanelSpec(NamedTuple):
     """All of a panel but its numbers and words. Most sweeps have one for each panel.
 
-    `seats` says where each mark stood among the panel's arguments, if a list or a None was one of them.
+    `slots` says where each mark stood among the panel's arguments, if a list or a None was one of them.
     """
 
     x: AxisSpec
@@ -50,7 +50,7 @@ class Look(NamedTuple):
     z: AxisSpec
     equal: bool
     marks: tuple[Style, ...]
-    seats: tuple[Seat, ...] = ()
+    slots: tuple[MarkSlot, ...] = ()
 
     def axis(self, name: str) -> AxisSpec:
         return {"x": self.x, "y": self.y, "z": self.z}[name]
@@ -95,13 +95,13 @@ def _axis(name: str, label: str, scale: str | Scale, span: tuple[Any, ...] | Non
     return AxisSpec(str(label), scale, low, high, None, ticks)
 
 
-# Most states repeat the look and the words of the one before, and a sweep makes very many panels.
+# Most states repeat the spec and the words of the one before, and a sweep makes very many panels.
 @lru_cache(maxsize=256)
-def _look(
-    x: Any, y: Any, z_range: Any, equal: bool, marks: tuple[Style, ...], seats: tuple[Seat, ...]
-) -> Look:
+def _spec(
+    x: Any, y: Any, z_range: Any, equal: bool, marks: tuple[Style, ...], slots: tuple[MarkSlot, ...]
+) -> PanelSpec:
     z = _axis("z", "", "linear", z_range, ())
-    return Look(_axis("x", *x), _axis("y", *y), z, bool(equal), marks, seats)
+    return PanelSpec(_axis("x", *x), _axis("y", *y), z, bool(equal), marks, slots)
 
 
 @lru_cache(maxsize=256, typed=True)
@@ -109,7 +109,7 @@ def _words(title: object, alt: object, labels: tuple[str, ...], texts: tuple[tup
     return Words(str(title or ""), str(alt or ""), labels, texts)
 
 
-def _seat(given: Iterable[Any], within: Seat, seated: dict[Seat, Mark]) -> dict[Seat, Mark]:
+def _seat(given: Iterable[Any], within: MarkSlot, seated: dict[MarkSlot, Mark]) -> dict[MarkSlot, Mark]:
     for place, thing in enumerate(given):
         if isinstance(thing, Mark):
             seated[*within, place] = thing
@@ -127,7 +127,7 @@ def _seat(given: Iterable[Any], within: Seat, seated: dict[Seat, Mark]) -> dict[
 class Panel:
     """One pair of axes. It takes marks, lists of marks, None for an absent mark, or one Plotly figure."""
 
-    __slots__ = ("look", "marks", "words")
+    __slots__ = ("marks", "spec", "words")
 
     def __init__(
         self,
@@ -145,24 +145,24 @@ class Panel:
         y_ticks: Ticks = None,
         equal: bool = False,
     ) -> None:
-        seats: tuple[Seat, ...] = ()
+        slots: tuple[MarkSlot, ...] = ()
         for mark in marks:
             if not isinstance(mark, Mark):
                 seated = _seat(marks, (), {})
-                seats, marks = tuple(seated), tuple(seated.values())
+                slots, marks = tuple(seated), tuple(seated.values())
                 if len(marks) > 1 and PlotlyFigure in map(type, marks):
                     raise BookError(
                         "A Plotly figure fills its panel. Put the other marks in a Panel of their own."
                     )
                 break
         self.marks: tuple[Mark, ...] = marks
-        self.look = _look(
+        self.spec = _spec(
             (x_label, x_scale, _span(x_range), () if x_ticks is None else _marked(x_ticks)),
             (y_label, y_scale, _span(y_range), () if y_ticks is None else _marked(y_ticks)),
             _span(z_range),
             equal,
             tuple(map(_STYLE, marks)),
-            seats,
+            slots,
         )
         self.words = _words(title, alt, tuple(map(_LABEL, marks)), tuple(map(_TEXTS, marks)))
 

@@ -4,19 +4,19 @@
 """
 
 from sweepbook.prose.katex import Typesetter
-from sweepbook.prose.live import Placed
+from sweepbook.prose.live import PlacedIllustration
 from sweepbook.prose.manuscript import Manuscript, Page, Placement, read_manuscript
 from sweepbook.prose.render import render_book
-from sweepbook.prose.writer import Heading, Medium, Rendered
+from sweepbook.prose.renderer import Heading, Medium, RenderedPage
 
 __all__ = [
     "Heading",
     "Manuscript",
     "Medium",
     "Page",
-    "Placed",
+    "PlacedIllustration",
     "Placement",
-    "Rendered",
+    "RenderedPage",
     "Typesetter",
     "read_manuscript",
     "render_book",

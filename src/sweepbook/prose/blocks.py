@@ -19,7 +19,7 @@ from sweepbook.prose.syntax.nodes import Node
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 _ADMONITION_OPTIONS = ("type", "open", "titled", "attrs")
 _OPTIONS = {
@@ -29,14 +29,14 @@ _OPTIONS = {
     "fold": ("open",),
     **dict.fromkeys((*ADMONITIONS, "admonition", "details"), _ADMONITION_OPTIONS),
 }
-_INNER: dict[str, Callable[[Writer, Node, Scope], str]] = {
+_INNER: dict[str, Callable[[PageRenderer, Node, Scope], str]] = {
     "case": cases.case,
     "figure": illustrations.figure,
     "readouts": illustrations.readouts,
     "checks": illustrations.checks,
-    "controls": lambda writer, node, scope: writer.fill_block(node, scope),
-    "sentence": lambda writer, node, scope: writer.fill_block(node, scope),
-    "alt": lambda writer, node, scope: "",
+    "controls": lambda renderer, node, scope: renderer.fill_block(node, scope),
+    "sentence": lambda renderer, node, scope: renderer.fill_block(node, scope),
+    "alt": lambda renderer, node, scope: "",
 }
 _MISPLACED = {
     "when": "stands right inside a '/// case'",
@@ -84,7 +84,7 @@ class Catalogue:
         """Whose option the template of this block reads: its own, its illustration's, or nobody's."""
         return next((each for each in (name, "illustration") if option in self._read.get(each, ())), "")
 
-    def check(self, writer: Writer, node: Node) -> None:
+    def check(self, renderer: PageRenderer, node: Node) -> None:
         valid = list(_OPTIONS.get(node.name, ()))
         if node.attrs.keys() - valid:
             valid += sorted({*self._read.get(node.name, ()), *self._read.get("", ())} - set(valid))
@@ -92,26 +92,26 @@ class Catalogue:
         for option in () if {"items", "keys"} & set(valid) else node.attrs:
             if option not in valid:
                 message = f"The block '{node.name}' has no option '{option}'. {suggest(option, valid)}"
-                raise BookError(message, writer.where(node.line_of(option)))
+                raise BookError(message, renderer.where(node.line_of(option)))
         for first in node.children[:1]:
             words = first.children[0].text if first.kind == "paragraph" and first.children else ""
             if first.line == node.line + len(node.attrs) + 1 and (key := words.partition(": ")[0]) in valid:
-                raise BookError(f"Indent the option '{key}' by four spaces.", writer.where(first.line))
+                raise BookError(f"Indent the option '{key}' by four spaces.", renderer.where(first.line))
 
 
-def _admonition(writer: Writer, node: Node, scope: Scope | None) -> str:
+def _admonition(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     kinds = node.attrs.get("type") or (node.name if node.name in ADMONITIONS else "note")
-    kind, title = kinds.split()[0], writer.inline(node.text, node.line, scope)
-    if not title and writer.is_true(node, "titled", True):
+    kind, title = kinds.split()[0], renderer.inline(node.text, node.line, scope)
+    if not title and renderer.is_true(node, "titled", True):
         word = "details" if node.name == "details" and "type" not in node.attrs else kind
-        title = Markup.escape(writer.word(word) if word in (*ADMONITIONS, "details") else word.capitalize())
-    folded, is_open = node.name == "details", writer.is_true(node, "open")
-    return writer.fill_block(
+        title = Markup.escape(renderer.word(word) if word in (*ADMONITIONS, "details") else word.capitalize())
+    folded, is_open = node.name == "details", renderer.is_true(node, "open")
+    return renderer.fill_block(
         replace(node, name="admonition"), scope, title=title, kind=kinds, folded=folded, open=is_open
     )
 
 
-def _foreign(writer: Writer, node: Node, scope: Scope | None, known: list[str]) -> str:
+def _foreign(renderer: PageRenderer, node: Node, scope: Scope | None, known: list[str]) -> str:
     """A kind that only another site's configuration knows is a note, as an unknown `!!!` kind is."""
     from difflib import get_close_matches
 
@@ -122,39 +122,43 @@ def _foreign(writer: Writer, node: Node, scope: Scope | None, known: list[str]) 
     if scope or meant == ["illustration"] or re.fullmatch(r"[\w.]+:[^\W\d]\w*", node.text):
         raise BookError(f"{message} {suggest(node.name, known)} {own}")
     if meant:
-        writer.warn(f"{message} Did you mean '{meant[0]}'? It is shown as a note. {own}", node.line)
+        renderer.warn(f"{message} Did you mean '{meant[0]}'? It is shown as a note. {own}", node.line)
     name = "details" if node.name.startswith("details-") else "admonition"
     attrs = {"type": node.name.removeprefix("details-")} | node.attrs
-    return _admonition(writer, replace(node, name=name, attrs=attrs), scope)
+    return _admonition(renderer, replace(node, name=name, attrs=attrs), scope)
 
 
-def block(writer: Writer, node: Node, scope: Scope | None) -> str:
-    catalogue, name = writer.book.catalogue, node.name
+def block(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    catalogue, name = renderer.book.catalogue, node.name
     if name in _MISPLACED:
         raise BookError(f"'/// {name}' {_MISPLACED[name]}. Is a '///' above it missing, or one too many?")
     built_in = [*_OPTIONS, *_INNER, *_MISPLACED, "tab"]
     if name not in catalogue.names and name not in built_in:
-        return _foreign(writer, node, scope, sorted({*catalogue.names, *built_in}))
-    catalogue.check(writer, node)
+        return _foreign(renderer, node, scope, sorted({*catalogue.names, *built_in}))
+    catalogue.check(renderer, node)
     if name == "illustration":
-        return illustrations.illustration(writer, node)
+        return illustrations.illustration(renderer, node)
     if name == "predict":
-        return illustrations.predict(writer, node, scope)
+        return illustrations.predict(renderer, node, scope)
     if name in _INNER:
         if not scope:
             raise BookError(
                 f"'/// {name}' stands inside an illustration. Is there one '///' too many above it?"
             )
-        return _INNER[name](writer, node, scope)
+        return _INNER[name](renderer, node, scope)
     if name in ("admonition", "details") or name not in catalogue.names:
-        return _admonition(writer, node, scope)
-    return writer.fill_block(node, scope, open=name == "fold" and writer.is_true(node, "open"))
+        return _admonition(renderer, node, scope)
+    return renderer.fill_block(node, scope, open=name == "fold" and renderer.is_true(node, "open"))
 
 
-def tabs(writer: Writer, node: Node, scope: Scope | None) -> str:
-    selected = next((tab for tab in node.children if writer.is_true(tab, "select")), node.children[0])
+def tabs(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    selected = next((tab for tab in node.children if renderer.is_true(tab, "select")), node.children[0])
     written = [
-        (writer.inline(tab.text, tab.line, scope), Markup(writer.html(tab.children, scope)), tab is selected)
+        (
+            renderer.inline(tab.text, tab.line, scope),
+            Markup(renderer.html(tab.children, scope)),
+            tab is selected,
+        )
         for tab in node.children
     ]
-    return writer.fill("_tabs", scope, id=writer.book.survey.ids[node], tabs=written)
+    return renderer.fill("_tabs", scope, id=renderer.book.label_index.ids[node], tabs=written)

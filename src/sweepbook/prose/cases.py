@@ -17,7 +17,7 @@ from sweepbook.prose.syntax.nodes import Node
 from sweepbook.sweep.column import Column
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 NONE = -1
 _KEY = re.compile(r"""\s*+(?:"([^"]*)"|'([^']*)'|([^,]+))""")
@@ -38,11 +38,11 @@ def _keys(branch: Node, known: set[str]) -> list[str]:
     return [slug(float(k.replace("−", "-"))) if k not in known and number.fullmatch(k) else k for k in keys]
 
 
-def _branches(writer: Writer, node: Node) -> list[Node]:
+def _branches(renderer: PageRenderer, node: Node) -> list[Node]:
     branches = [child for child in node.children if child.is_block("when", "otherwise")]
     for child in node.children:
         is_comment = child.kind == "html" and (child.text.startswith("<!--") or child.text.isspace())
-        with writer.at(child.line):
+        with renderer.at(child.line):
             if child not in branches and not is_comment:
                 hint = suggest(child.name, ("when", "otherwise")) if child.kind == "block" else ""
                 raise BookError(
@@ -57,7 +57,7 @@ def _branches(writer: Writer, node: Node) -> list[Node]:
     return branches
 
 
-def _choices(writer: Writer, node: Node, branches: list[Node], scope: Scope) -> Column[int]:
+def _choices(renderer: PageRenderer, node: Node, branches: list[Node], scope: Scope) -> Column[int]:
     """The branch of each state, once it is sure that every key is met and no two branches share one."""
     column = scope.sweep.column(node.text)
     met = (
@@ -69,7 +69,7 @@ def _choices(writer: Writer, node: Node, branches: list[Node], scope: Scope) -> 
     owners: dict[str, int] = {}
     for index, branch in enumerate(branches):
         for key in _keys(branch, known):
-            with writer.at(branch.line):
+            with renderer.at(branch.line):
                 if key not in known:
                     hint = suggest(key, dict.fromkeys(map(slug, met)))
                     raise BookError(
@@ -95,7 +95,7 @@ def _no_branch(node: Node, scope: Scope, positions: list[int]) -> BookError:
 
 
 def _inner_scopes(
-    writer: Writer, node: Node, branches: list[Node], choices: Column[int], scope: Scope
+    renderer: PageRenderer, node: Node, branches: list[Node], choices: Column[int], scope: Scope
 ) -> list[Scope]:
     if not scope.shown:
         if choices.at(scope.state) == NONE:
@@ -105,20 +105,22 @@ def _inner_scopes(
     if (True, NONE) in pairs.pool:
         raise _no_branch(node, scope, pairs.where((True, NONE).__eq__, scope.sweep.grid.shape).tolist())
     if (True, len(branches) - 1) not in pairs.pool:
-        with writer.at(branches[-1].line):
+        with renderer.at(branches[-1].line):
             raise BookError("No state reaches this branch, since the others take them all. Remove it.")
     return [replace(scope, shown=pairs.map((True, index).__eq__)) for index in range(len(branches))]
 
 
-def case(writer: Writer, node: Node, scope: Scope) -> str:
+def case(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     if not node.text:
         raise BookError("A case needs the value or control that decides it, as in '/// case | regime'.")
-    branches = _branches(writer, node)
-    choices = _choices(writer, node, branches, scope)
-    scopes = _inner_scopes(writer, node, branches, choices, scope)
+    branches = _branches(renderer, node)
+    choices = _choices(renderer, node, branches, scope)
+    scopes = _inner_scopes(renderer, node, branches, choices, scope)
     # Where an outer case hides this one, any branch will do.
     chosen = max(choices.at(scope.state), 0)
     slot = scope.slots.place(choices.map(lambda index: str(max(index, 0)))) if scope.slots else None
     written = range(len(branches)) if scope.slots else [chosen]
-    bodies = [(Markup(writer.html(branches[i].children, scopes[i])), i == chosen) for i in written]
-    return writer.fill_block(node, scope, slot=slot, branches=bodies, is_sentence=node in writer.sentences)
+    bodies = [(Markup(renderer.html(branches[i].children, scopes[i])), i == chosen) for i in written]
+    return renderer.fill_block(
+        node, scope, slot=slot, branches=bodies, is_sentence=node in renderer.sentences
+    )

@@ -18,7 +18,7 @@ from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.spans import CITATION_KEY
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 _CITED = re.compile(rf"(?<![\w/])(-?)@({CITATION_KEY})")
 _UNNUMBERED = re.compile(r"(?:tbl|lst|thm|lem|cor|prp|cnj|def|exm|exr)-")
@@ -37,29 +37,29 @@ def keys_in(citations: Iterable[str]) -> Iterator[str]:
     return (found[2] for text in citations for found in _CITED.finditer(_as_markdown(text)))
 
 
-def _names(writer: Writer, work: Work) -> str:
+def _names(renderer: PageRenderer, work: Work) -> str:
     names, more = work.short
-    return f" {writer.word('and')} ".join(names) + (f" {writer.word('et_al')}" if more else "")
+    return f" {renderer.word('and')} ".join(names) + (f" {renderer.word('et_al')}" if more else "")
 
 
-def _year(writer: Writer, work: Work) -> str:
-    return (work.year or writer.word("no_date")) + work.letter
+def _year(renderer: PageRenderer, work: Work) -> str:
+    return (work.year or renderer.word("no_date")) + work.letter
 
 
-def citation(writer: Writer, node: Node, scope: Scope | None) -> str:
-    text, bibliography = _as_markdown(node.text), writer.book.bibliography
+def citation(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    text, bibliography = _as_markdown(node.text), renderer.book.bibliography
     bracketed = text.startswith("[")
     parts = _CITED.split(text[1:-1] if bracketed else text)
     html, works, missed = [], 0, False
     for lead, hushed, key in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
-        html.append(_between(writer, lead, node.line, scope))
-        if references.PREFIX.match(key) and (references.exists(writer, key) or not bibliography.find(key)):
-            html.append(references.link(writer, key, node.line, "ref" if hushed else "named"))
+        html.append(_between(renderer, lead, node.line, scope))
+        if references.PREFIX.match(key) and (references.exists(renderer, key) or not bibliography.find(key)):
+            html.append(references.link(renderer, key, node.line, "ref" if hushed else "named"))
         elif work := bibliography.find(key):
-            writer.cited[work.key], works = work, works + 1
-            names, year = _names(writer, work), _year(writer, work)
+            renderer.cited[work.key], works = work, works + 1
+            names, year = _names(renderer, work), _year(renderer, work)
             words = year if hushed else f"{names} {year}" if bracketed else f"{names} ({year})"
-            href = writer.address(writer.page.url, f"ref-{work.key}")
+            href = renderer.address(renderer.page.url, f"ref-{work.key}")
             html.append(
                 element("a", {"class": "citation", "href": href, "role": "doc-biblioref"}, escape(words))
             )
@@ -68,47 +68,51 @@ def citation(writer: Writer, node: Node, scope: Scope | None) -> str:
             html.append(escape(f"{hushed}@{key}"))
             if _UNNUMBERED.match(key):
                 advice = f"Link to it in words, as in [the text](#{key})."
-                writer.warn(
+                renderer.warn(
                     f"Only figures and equations are numbered, so '@{key}' stays as typed. {advice}",
                     node.line,
                 )
             elif node.text[0] != "@":  # A bare @name that is no key is somebody's handle.
-                _warn(writer, key, node.line)
-    joined = "".join(html) + _between(writer, parts[-1], node.line, scope)
+                _warn(renderer, key, node.line)
+    joined = "".join(html) + _between(renderer, parts[-1], node.line, scope)
     return joined if not bracketed else f"({joined})" if works else f"[{joined}]" if missed else joined
 
 
-def _between(writer: Writer, text: str, line: int, scope: Scope | None) -> str:
+def _between(renderer: PageRenderer, text: str, line: int, scope: Scope | None) -> str:
     """The words around a key, with the spaces at their ends kept."""
     if not text.strip():
         return text
-    return " " * text[0].isspace() + str(writer.inline(text.strip(), line, scope)) + " " * text[-1].isspace()
+    return (
+        " " * text[0].isspace() + str(renderer.inline(text.strip(), line, scope)) + " " * text[-1].isspace()
+    )
 
 
-def _warn(writer: Writer, key: str, line: int) -> None:
-    bibliography = writer.book.bibliography
+def _warn(renderer: PageRenderer, key: str, line: int) -> None:
+    bibliography = renderer.book.bibliography
     if bibliography.files:
-        writer.warn(
+        renderer.warn(
             f"The bibliography has no entry '{key}'.", line, lambda: suggest(key, bibliography.entries)
         )
     else:
-        writer.warn(f"'{key}' is cited, but the book has no bibliography. Put a .bib file in content/.", line)
+        renderer.warn(
+            f"'{key}' is cited, but the book has no bibliography. Put a .bib file in content/.", line
+        )
 
 
-def _field(writer: Writer, text: str) -> Markup:
+def _field(renderer: PageRenderer, text: str) -> Markup:
     parts = re.split(r"\$([^$]+)\$", text)
     nodes = [Node("maths" if index % 2 else "text", 0, "inline", part) for index, part in enumerate(parts)]
-    return Markup(writer.html(nodes, None))
+    return Markup(renderer.html(nodes, None))
 
 
-def listed(writer: Writer) -> str:
+def listed(renderer: PageRenderer) -> str:
     """The works that this page cites."""
     works = [
-        (work, _year(writer, work), {name: _field(writer, text) for name, text in work.fields.items()})
-        for work in sorted(writer.cited.values(), key=lambda work: (work.order, work.letter))
+        (work, _year(renderer, work), {name: _field(renderer, text) for name, text in work.fields.items()})
+        for work in sorted(renderer.cited.values(), key=lambda work: (work.order, work.letter))
     ]
     if not works:
         return ""
     # Pandoc's authors end the page with a heading of their own for the list.
-    last = next((node for node in reversed(writer.page.tree.children) if node.kind != "footnote"), None)
-    return writer.fill("_references", None, works=works, headed=not (last and last.kind == "heading"))
+    last = next((node for node in reversed(renderer.page.tree.children) if node.kind != "footnote"), None)
+    return renderer.fill("_references", None, works=works, headed=not (last and last.kind == "heading"))

@@ -12,7 +12,7 @@ from sweepbook.prose.live import Scope
 from sweepbook.prose.syntax.nodes import Node
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 
 class Footnotes:
@@ -22,23 +22,23 @@ class Footnotes:
         self.order: list[Node] = []
 
 
-def definition(writer: Writer, node: Node, scope: Scope | None) -> str:
+def definition(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     for part in node.walk() if scope else ():
         if part.kind == "value" and "@" not in part.text:
             raise BookError(
                 "A footnote stands away from the controls, so its values need an id and a state, "
                 "as in '{{ cooling.kept @ default }}'.",
-                writer.where(part.line),
+                renderer.where(part.line),
             )
     return ""
 
 
-def mark(writer: Writer, node: Node, scope: Scope | None) -> str:
-    name, notes = node.text[2:-1].casefold(), writer.footnotes
+def mark(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    name, notes = node.text[2:-1].casefold(), renderer.footnotes
     if name not in notes.notes:
         # On a page with no footnotes, [^abc] is more likely a regular expression.
         if notes.notes or name.isdigit():
-            writer.warn(
+            renderer.warn(
                 f"The footnote {node.text} has no text.", node.line, lambda: suggest(name, notes.notes)
             )
         return escape(node.text)
@@ -46,15 +46,18 @@ def mark(writer: Writer, node: Node, scope: Scope | None) -> str:
         notes.order.append(notes.notes[name])
         notes.numbers[name] = len(notes.order)
     number = notes.numbers[name]
-    href = writer.address(writer.page.url, f"fn:{number}")
-    return writer.fill("_footnote_mark", scope, number=number, href=href, is_first=is_first)
+    href = renderer.address(renderer.page.url, f"fn:{number}")
+    return renderer.fill("_footnote_mark", scope, number=number, href=href, is_first=is_first)
 
 
-def gathered(writer: Writer) -> str:
+def gathered(renderer: PageRenderer) -> str:
     notes = []
     # The list grows under the loop when one footnote marks another.
-    for number, node in enumerate(writer.footnotes.order, 1):
+    for number, node in enumerate(renderer.footnotes.order, 1):
         notes.append(
-            (Markup(writer.html(node.children, None)), writer.address(writer.page.url, f"fnref:{number}"))
+            (
+                Markup(renderer.html(node.children, None)),
+                renderer.address(renderer.page.url, f"fnref:{number}"),
+            )
         )
-    return writer.fill("_footnotes", None, notes=notes) if notes else ""
+    return renderer.fill("_footnotes", None, notes=notes) if notes else ""

@@ -18,7 +18,7 @@ from sweepbook.prose.values import Quote, is_quote, read_quote, value_html
 from sweepbook.sweep.column import Column
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 _VAL = re.compile(r"\\val\s*\{([^{}]*+)\}")
 _BRACED = re.compile(r"\{\{( *+)(\w++)(:[^{} ]++)? *+\}\}")
@@ -46,11 +46,11 @@ class _Formula(NamedTuple):
     display: bool = False
     numbers: tuple[str, ...] = ()
 
-    def typeset(self, writer: Writer, fillings: list[str]) -> str:
+    def typeset(self, renderer: PageRenderer, fillings: list[str]) -> str:
         tex = "".join(piece + filling for piece, filling in zip(self.pieces, [*fillings, ""], strict=True))
-        html = writer.typeset(tex, self.line, self.display)
+        html = renderer.typeset(tex, self.line, self.display)
         html = mathml.with_row_numbers(html, self.numbers) if self.numbers else html
-        return mathml.for_readers(html) if writer.medium == "epub" else html
+        return mathml.for_readers(html) if renderer.medium == "epub" else html
 
 
 def _filling(hole: _Hole, value: object, text: str) -> str:
@@ -67,7 +67,7 @@ def _filled_now(hole: _Hole) -> str:
     return _filling(hole, scope.sweep.column(hole.quote.name).at(scope.state), hole.quote.now)
 
 
-def _with_live_numbers(writer: Writer, formula: _Formula, scope: Scope) -> str:
+def _with_live_numbers(renderer: PageRenderer, formula: _Formula, scope: Scope) -> str:
     """Typeset once, with a slot on each number."""
     fillings, live = [], {}
     for index, hole in enumerate(formula.holes):
@@ -99,12 +99,12 @@ def _with_live_numbers(writer: Writer, formula: _Formula, scope: Scope) -> str:
                 parts.append(f"<{tag}{found[2]}>{part}</{tag}>")
         return parts[0] if len(parts) == 1 else f"<mrow>{''.join(parts)}</mrow>"
 
-    html = mathml.without_source(formula.typeset(writer, fillings))
+    html = mathml.without_source(formula.typeset(renderer, fillings))
     html = _IN_MATHML.sub(in_mathml, _IN_HTML.sub(in_html, html))
-    return _for_each_state(writer, formula, scope) if _STAND_IN in html else html
+    return _for_each_state(renderer, formula, scope) if _STAND_IN in html else html
 
 
-def _for_each_state(writer: Writer, formula: _Formula, scope: Scope, name: str = "") -> str:
+def _for_each_state(renderer: PageRenderer, formula: _Formula, scope: Scope, name: str = "") -> str:
     """Typeset once for each distinct formula, and only for states in which a reader meets it."""
     assert scope.slots
     assert scope.shown
@@ -120,7 +120,7 @@ def _for_each_state(writer: Writer, formula: _Formula, scope: Scope, name: str =
 
     def html(row: tuple[Any, ...]) -> str:
         try:
-            return mathml.without_source(formula.typeset(writer, list(row[1:]))) if row[0] else ""
+            return mathml.without_source(formula.typeset(renderer, list(row[1:]))) if row[0] else ""
         except BookError as error:
             grid = scope.sweep.grid
             state = grid.describe(grid.state(int(rows.where(row.__eq__, grid.shape)[0])))
@@ -131,29 +131,29 @@ def _for_each_state(writer: Writer, formula: _Formula, scope: Scope, name: str =
     return element("span", ({"data-value": name} if name else {}) | attributes, column.at(scope.state))
 
 
-def _html(writer: Writer, formula: _Formula) -> str:
-    writer.has_maths = True
+def _html(renderer: PageRenderer, formula: _Formula) -> str:
+    renderer.has_maths = True
     live = [hole.quote for hole in formula.holes if hole.quote.scope.slots]
     if not live:
-        return formula.typeset(writer, [_filled_now(hole) for hole in formula.holes])
+        return formula.typeset(renderer, [_filled_now(hole) for hole in formula.holes])
     if not any(quote.is_tex for quote in live):
-        return _with_live_numbers(writer, formula, live[0].scope)
+        return _with_live_numbers(renderer, formula, live[0].scope)
     alone = len(formula.holes) == 1 and not "".join(formula.pieces).strip()
-    return _for_each_state(writer, formula, live[0].scope, live[0].name if alone else "")
+    return _for_each_state(renderer, formula, live[0].scope, live[0].name if alone else "")
 
 
-def _read(writer: Writer, tex: str, line: int, scope: Scope | None) -> _Formula:
+def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> _Formula:
     def number(found: re.Match[str]) -> str:
-        label = references.find(writer, found[2].strip(), line + tex.count("\n", 0, found.start()))
+        label = references.find(renderer, found[2].strip(), line + tex.count("\n", 0, found.start()))
         text = label.text if label else "??"
         return rf"\text{{({text})}}" if found[1] == "eqref" else rf"\text{{{text}}}"
 
     tex = _REFERENCE.sub(number, tex)
     pieces, holes, place = [], [], 0
     # A book that has no illustration to hand may mean a \val of its own.
-    for found in () if r"\val" in writer.macros and not scope else _VAL.finditer(tex):
-        with writer.at(line + tex.count("\n", 0, found.start())):
-            quote = read_quote(writer, found[1].replace(r"\%", "%"), scope, bare=True)
+    for found in () if r"\val" in renderer.macros and not scope else _VAL.finditer(tex):
+        with renderer.at(line + tex.count("\n", 0, found.start())):
+            quote = read_quote(renderer, found[1].replace(r"\%", "%"), scope, bare=True)
         pieces.append(tex[place : found.start()])
         is_script = pieces[-1].rstrip().endswith(("^", "_"))
         holes.append(_Hole(quote, setting_at(tex, found.start(), found.end()), is_script))
@@ -161,25 +161,25 @@ def _read(writer: Writer, tex: str, line: int, scope: Scope | None) -> _Formula:
     return _Formula([*pieces, tex[place:]], holes, line)
 
 
-def _display(writer: Writer, node: Node, tex: str, scope: Scope | None) -> str:
+def _display(renderer: PageRenderer, node: Node, tex: str, scope: Scope | None) -> str:
     display = read_display(tex, node.attrs.get("id", ""))
-    numbers = writer.book.survey.numbers.get(node) or tuple(row.tag for row in display.rows)
+    numbers = renderer.book.label_index.numbers.get(node) or tuple(row.tag for row in display.rows)
     several = bool(display.opening)
     rows = (
         row.tex + (rf"\tag{{{number}}}" if number and several else "") + row.ending
         for row, number in zip(display.rows, numbers, strict=True)
     )
-    formula = _read(writer, display.opening + "".join(rows) + display.closing, node.line, scope)
+    formula = _read(renderer, display.opening + "".join(rows) + display.closing, node.line, scope)
     cells = tuple(f"({references.plain_number(number)})" for number in numbers if number)
-    html = _html(writer, formula._replace(display=True, numbers=cells if several else ()))
-    number = references.number_html(writer, numbers[0], node.line) if numbers[0] and not several else ""
-    id = writer.book.survey.ids.get(node, "")
-    return writer.fill(
+    html = _html(renderer, formula._replace(display=True, numbers=cells if several else ()))
+    number = references.number_html(renderer, numbers[0], node.line) if numbers[0] and not several else ""
+    id = renderer.book.label_index.ids.get(node, "")
+    return renderer.fill(
         "_equation", scope, id=id, body=html, number=number, numbered_rows=several and any(numbers)
     )
 
 
-def _check_braces(writer: Writer, node: Node, scope: Scope) -> None:
+def _check_braces(renderer: PageRenderer, node: Node, scope: Scope) -> None:
     """TeX reads `{{ kept }}` as four letters, which is seldom what its author meant."""
     for found in _BRACED.finditer(node.text):
         name, spec = found[2], found[3] or ""
@@ -187,34 +187,34 @@ def _check_braces(writer: Writer, node: Node, scope: Scope) -> None:
             message = (
                 f"In a formula, {found[0]} is only letters. For the number, write \\val{{{name}{spec}}}."
             )
-            writer.warn(message, node.line + node.text.count("\n", 0, found.start()))
+            renderer.warn(message, node.line + node.text.count("\n", 0, found.start()))
 
 
-def maths(writer: Writer, node: Node, scope: Scope | None) -> str:
+def maths(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     if scope:
-        _check_braces(writer, node, scope)
+        _check_braces(renderer, node, scope)
     tex, defined = without_definitions(node.text)
-    writer.macros.update(defined)
+    renderer.macros.update(defined)
     if not tex.strip():
         return ""
     if _REFERENCE.fullmatch(tex.strip()):
-        return references.latex(writer, Node("reference", node.line, text=tex.strip()), scope)
+        return references.latex(renderer, Node("reference", node.line, text=tex.strip()), scope)
     if node.name == "display":
-        return _display(writer, node, tex, scope)
-    return _html(writer, _read(writer, nested(tex), node.line, scope))
+        return _display(renderer, node, tex, scope)
+    return _html(renderer, _read(renderer, nested(tex), node.line, scope))
 
 
-def quoted(writer: Writer, quote: Quote, line: int) -> str:
+def quoted(renderer: PageRenderer, quote: Quote, line: int) -> str:
     """Any value on its own, a formula or not."""
     return (
-        _html(writer, _Formula(["", ""], [_Hole(quote, Setting())], line))
+        _html(renderer, _Formula(["", ""], [_Hole(quote, Setting())], line))
         if quote.is_tex
         else value_html(quote)
     )
 
 
-def value(writer: Writer, node: Node, scope: Scope | None) -> str:
+def value(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     inside = node.text[2:-2]
-    if not is_quote(writer, inside, scope):
+    if not is_quote(renderer, inside, scope):
         return escape(node.text, quote=False)
-    return quoted(writer, read_quote(writer, inside, scope, bare=False), node.line)
+    return quoted(renderer, read_quote(renderer, inside, scope, bare=False), node.line)

@@ -14,14 +14,14 @@ from sweepbook.errors import BookError, suggest
 from sweepbook.model.controls import slug
 from sweepbook.model.grid import State
 from sweepbook.prose.formulas import quoted
-from sweepbook.prose.live import Placed, Scope, Slots
+from sweepbook.prose.live import PlacedIllustration, Scope, Slots
 from sweepbook.prose.markup import plain_text
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.values import quote_of, read_state
 from sweepbook.sweep.column import Column
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 
 def _is_live(node: Node) -> bool:
@@ -33,17 +33,17 @@ def _is_live(node: Node) -> bool:
     )
 
 
-def _arranged(writer: Writer, node: Node) -> list[Node]:
+def _arranged(renderer: PageRenderer, node: Node) -> list[Node]:
     """The illustration's children, with the parts that its author left out put in their usual places."""
     for name in ("controls", "figure", "checks", "alt"):
         for extra in node.blocks(name)[1:2]:
             raise BookError(
-                f"An illustration has one '{name}' block. Remove this second one.", writer.where(extra.line)
+                f"An illustration has one '{name}' block. Remove this second one.", renderer.where(extra.line)
             )
     for holder in node.blocks("case", "predict"):
         for part in holder.blocks("controls", "figure")[:1]:
             raise BookError(
-                f"'{part.name}' cannot stand in a '{holder.name}'. Move it out.", writer.where(part.line)
+                f"'{part.name}' cannot stand in a '{holder.name}'. Move it out.", renderer.where(part.line)
             )
     children = list(node.children)
 
@@ -58,11 +58,11 @@ def _arranged(writer: Writer, node: Node) -> list[Node]:
         children.append(Node("block", node.line, "checks"))
     if not node.blocks("sentence"):
         candidates = (child for child in children if child.kind == "paragraph" or child.is_block("case"))
-        writer.sentences.update([child for child in candidates if _is_live(child)][:1])
+        renderer.sentences.update([child for child in candidates if _is_live(child)][:1])
     return children
 
 
-def _described(writer: Writer, node: Node) -> tuple[list[Node], list[Node]]:
+def _described(renderer: PageRenderer, node: Node) -> tuple[list[Node], list[Node]]:
     """The caption and the alt text of an illustration."""
     figures = node.blocks("figure")
     caption = [child for figure in figures for child in figure.children if not child.is_block("alt")]
@@ -71,85 +71,85 @@ def _described(writer: Writer, node: Node) -> tuple[list[Node], list[Node]]:
         return caption, inner[0].children if len(inner) == 1 and inner[0].kind == "paragraph" else inner
     for holder in (*figures, node):
         if "alt" in holder.attrs:
-            return caption, writer.page.parser.inline(holder.attrs["alt"], holder.line_of("alt"))
+            return caption, renderer.page.parser.inline(holder.attrs["alt"], holder.line_of("alt"))
     return caption, []
 
 
-def _reader(writer: Writer, nodes: list[Node], scope: Scope) -> Callable[[State], str]:
-    macros = dict(writer.macros) if nodes else {}
-    return cache(lambda state: plain_text(writer.aside(macros).html(nodes, scope.fixed(state))))
+def _reader(renderer: PageRenderer, nodes: list[Node], scope: Scope) -> Callable[[State], str]:
+    macros = dict(renderer.macros) if nodes else {}
+    return cache(lambda state: plain_text(renderer.aside(macros).html(nodes, scope.fixed(state))))
 
 
-def _level(writer: Writer, node: Node) -> int:
+def _level(renderer: PageRenderer, node: Node) -> int:
     if "level" in node.attrs:
         if node.attrs["level"] not in list("23456"):
             raise BookError(
-                "'level' is that of the title's heading, from 2 to 6.", writer.where(node.line_of("level"))
+                "'level' is that of the title's heading, from 2 to 6.", renderer.where(node.line_of("level"))
             )
         return int(node.attrs["level"])
     inner = [int(part.name[1]) for part in node.walk() if part.kind == "heading"]
-    return min(max(min(inner) - 1 if inner else writer.level + 1, 2), 6)
+    return min(max(min(inner) - 1 if inner else renderer.level + 1, 2), 6)
 
 
 def _names(node: Node) -> list[str]:
     return [name.strip() for name in node.text.split(",") if name.strip()]
 
 
-def illustration(writer: Writer, node: Node) -> str:
-    sweep, survey = writer.book.targets[node.text], writer.book.survey
-    grid, on_web = sweep.grid, writer.medium == "web"
-    with writer.at(node.line_of("print")):
+def illustration(renderer: PageRenderer, node: Node) -> str:
+    sweep, label_index = renderer.book.targets[node.text], renderer.book.label_index
+    grid, on_web = sweep.grid, renderer.medium == "web"
+    with renderer.at(node.line_of("print")):
         named = filter(str.strip, node.attrs.get("print", "").split(";"))
         print_states = tuple(read_state(grid, text) for text in named) or (grid.default,)
     slots = Slots()
     always = Column.of([True], (1,) * len(grid.shape))
     scope = Scope(sweep, grid.default if on_web else print_states[0], slots if on_web else None, always)
-    children = _arranged(writer, node)
-    caption, alt = _described(writer, node)
+    children = _arranged(renderer, node)
+    caption, alt = _described(renderer, node)
     title = node.attrs.get("title", "")
-    placed = Placed(
-        id=survey.ids[node],
+    placed = PlacedIllustration(
+        id=label_index.ids[node],
         sweep=sweep,
         state=scope.state,
         print_states=print_states,
-        title=writer.inline(title, node.line_of("title"), scope),
-        level=_level(writer, node),
-        number=len(writer.illustrations) + 1,
-        count=len(writer.page.placements),
-        figure=survey.numbers[node][0],
+        title=renderer.inline(title, node.line_of("title"), scope),
+        level=_level(renderer, node),
+        number=len(renderer.illustrations) + 1,
+        count=len(renderer.page.placements),
+        figure=label_index.numbers[node][0],
         options=node.attrs,
-        code=writer.is_true(node, "code", writer.book.settings.show_code),
-        where=writer.where(node.line),
+        code=renderer.is_true(node, "code", renderer.book.settings.show_code),
+        where=renderer.where(node.line),
         readouts=tuple(name for block in node.blocks("readouts") for name in _names(block) or sweep.values),
         slots=slots.columns,
-        caption_at=_reader(writer, caption, scope),
-        alt_at=_reader(writer, alt, scope),
+        caption_at=_reader(renderer, caption, scope),
+        alt_at=_reader(renderer, alt, scope),
     )
-    writer.illustrations.append(placed)
-    writer.described = caption, alt
+    renderer.illustrations.append(placed)
+    renderer.described = caption, alt
     if title:
-        writer.add_heading(placed.level, placed.id, placed.title)
+        renderer.add_heading(placed.level, placed.id, placed.title)
     scope = replace(scope, placed=placed)
-    return writer.fill_block(node, scope, title=placed.title, body=Markup(writer.html(children, scope)))
+    return renderer.fill_block(node, scope, title=placed.title, body=Markup(renderer.html(children, scope)))
 
 
-def figure(writer: Writer, node: Node, scope: Scope) -> str:
+def figure(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     assert scope.placed
-    caption, alt = (Markup(writer.html(nodes, scope)) for nodes in writer.described)
-    return writer.fill_block(node, scope, body=caption, alt=alt, alt_text=scope.placed.alt)
+    caption, alt = (Markup(renderer.html(nodes, scope)) for nodes in renderer.described)
+    return renderer.fill_block(node, scope, body=caption, alt=alt, alt_text=scope.placed.alt)
 
 
-def readouts(writer: Writer, node: Node, scope: Scope) -> str:
+def readouts(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     shown = [
-        (name, scope.sweep.label(name), Markup(quoted(writer, quote_of(writer, scope, name), node.line)))
+        (name, scope.sweep.label(name), Markup(quoted(renderer, quote_of(renderer, scope, name), node.line)))
         for name in _names(node) or scope.sweep.values
     ]
-    return writer.fill_block(node, scope, readouts=shown)
+    return renderer.fill_block(node, scope, readouts=shown)
 
 
-def checks(writer: Writer, node: Node, scope: Scope) -> str:
+def checks(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     claims = scope.sweep.claims
-    return writer.fill_block(node, scope, claims=claims, total=scope.sweep.grid.size) if claims else ""
+    return renderer.fill_block(node, scope, claims=claims, total=scope.sweep.grid.size) if claims else ""
 
 
 def _expect(names: str, scope: Scope) -> None:
@@ -165,7 +165,7 @@ def _expect(names: str, scope: Scope) -> None:
             )
 
 
-def _options(writer: Writer, node: Node) -> tuple[list[str], int | None]:
+def _options(renderer: PageRenderer, node: Node) -> tuple[list[str], int | None]:
     """The choices of a prediction, and the index of the right one."""
     listed, answer = node.attrs.get("options", ""), node.attrs.get("answer", "")
     options = [
@@ -173,7 +173,7 @@ def _options(writer: Writer, node: Node) -> tuple[list[str], int | None]:
     ]
     if not options and not answer:
         return [], None
-    with writer.at(node.line_of("answer" if answer else "options")):
+    with renderer.at(node.line_of("answer" if answer else "options")):
         if len(set(options)) < max(len(options), 2) or not answer:
             raise BookError("Give two or more options and the answer: 'options: Yes | No', 'answer: No'.")
         for spelled in (options, [option.casefold() for option in options]):
@@ -183,20 +183,20 @@ def _options(writer: Writer, node: Node) -> tuple[list[str], int | None]:
         raise BookError(f"The answer '{answer}' is not one of the options. {suggest(answer, options)}")
 
 
-def predict(writer: Writer, node: Node, scope: Scope | None) -> str:
+def predict(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     if not node.text:
         raise BookError("A prediction needs its question, as in '/// predict | Does it cool faster?'.")
     state, href = None, ""
     if scope:
-        with writer.at(node.line_of("state")):
+        with renderer.at(node.line_of("state")):
             scope = scope.fixed(read_state(scope.sweep.grid, node.attrs.get("state", "default")))
-        with writer.at(node.line_of("expect")):
+        with renderer.at(node.line_of("expect")):
             _expect(node.attrs.get("expect", ""), scope)
         if scope.placed and "state" in node.attrs:
             state, id = scope.state, scope.placed.id
             href = f"?{scope.sweep.grid.query(id, state)}#{id}"
     elif node.attrs.keys() & {"state", "expect"}:
         raise BookError("Only a prediction inside an illustration can name a state or expect a value.")
-    options, answer = _options(writer, node)
-    choices = [writer.inline(option, node.line_of("options"), scope) for option in options]
-    return writer.fill_block(node, scope, choices=choices, answer=answer, state=state, href=href)
+    options, answer = _options(renderer, node)
+    choices = [renderer.inline(option, node.line_of("options"), scope) for option in options]
+    return renderer.fill_block(node, scope, choices=choices, answer=answer, state=state, href=href)

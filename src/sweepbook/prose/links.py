@@ -12,15 +12,15 @@ from urllib.parse import parse_qsl, quote, unquote
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.prose import references
+from sweepbook.prose.label_index import loosely
 from sweepbook.prose.live import Scope
 from sweepbook.prose.manuscript import CONTENT, Manuscript, words_of
 from sweepbook.prose.markup import PIECE, attributes_of, element, start_tag
-from sweepbook.prose.mending import modern
-from sweepbook.prose.survey import loosely
+from sweepbook.prose.normalize_html import modern
 from sweepbook.prose.syntax.nodes import Node
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
@@ -60,109 +60,115 @@ def _readings(page_url: str, path: str) -> Iterator[str]:
             yield posixpath.join(page_url, path)  # MkDocs publishes each page as a folder.
 
 
-def _target(writer: Writer, path: str, line: int, what: str) -> str | None:
-    known = writer.book.addresses
-    readings = _readings(writer.page.url, unquote(path).replace("\\", "/"))
+def _target(renderer: PageRenderer, path: str, line: int, what: str) -> str | None:
+    known = renderer.book.addresses
+    readings = _readings(renderer.page.url, unquote(path).replace("\\", "/"))
     tried = [unicodedata.normalize("NFC", posixpath.normpath(reading)) for reading in readings]
     url = next((known[name] for name in tried if name in known), None)
     if url is None:
         alike = (name for name in known if posixpath.splitext(name)[1] == posixpath.splitext(tried[0])[1])
-        writer.warn(
+        renderer.warn(
             f"The {what} '{unquote(path)}' is not in {CONTENT}/.", line, lambda: suggest(tried[0], alike)
         )
     return url
 
 
-def _anchor(writer: Writer, url: str, fragment: str, line: int) -> tuple[str, str]:
+def _anchor(renderer: PageRenderer, url: str, fragment: str, line: int) -> tuple[str, str]:
     """The page and id that a fragment means. A label is found on whichever page has it."""
-    anchors = writer.book.survey.anchors.get(url)
+    anchors = renderer.book.label_index.anchors.get(url)
     if anchors is None or not fragment:
         return url, fragment
     if id := anchors.get(fragment) or anchors.get(loosely(fragment)):
         return url, id
-    if url == writer.page.url and references.exists(writer, fragment):
-        label = references.find(writer, fragment, line)
+    if url == renderer.page.url and references.exists(renderer, fragment):
+        label = references.find(renderer, fragment, line)
         return (label.url, label.id) if label else (url, "")
     if fragment != "top":
-        writer.unseen_anchors.append((url, fragment, line))
-    return url, fragment if writer.medium == "web" else ""
+        renderer.unseen_anchors.append((url, fragment, line))
+    return url, fragment if renderer.medium == "web" else ""
 
 
-def _state(writer: Writer, query: str, url: str, line: int, scope: Scope | None) -> dict[str, str]:
+def _state(renderer: PageRenderer, query: str, url: str, line: int, scope: Scope | None) -> dict[str, str]:
     """Check a link such as `?cooling.t=0.1`. Within that illustration it moves the controls in place."""
     named: dict[str, dict[str, str]] = {}
     for key, stop in parse_qsl(query):
         id, _, control = key.rpartition(".")
         named.setdefault(id, {})[control] = stop
     for id, settings in named.items():
-        sweep = writer.book.sweeps.get(id) or writer.book.sweeps.get(re.sub(r"-\d+$", "", id))
+        sweep = renderer.book.sweeps.get(id) or renderer.book.sweeps.get(re.sub(r"-\d+$", "", id))
         try:
             state = sweep.grid.find(settings) if sweep else None
         except BookError as error:
-            writer.warn(f"This link names no state of '{id}': {error.message}", line)
+            renderer.warn(f"This link names no state of '{id}': {error.message}", line)
             continue
-        if state is not None and url == writer.page.url and scope and scope.placed and scope.placed.id == id:
+        if (
+            state is not None
+            and url == renderer.page.url
+            and scope
+            and scope.placed
+            and scope.placed.id == id
+        ):
             return {"class": "show-state", "data-state": ",".join(map(str, state))}
     return {}
 
 
-def _destination(writer: Writer, href: str, line: int, scope: Scope | None) -> dict[str, str]:
+def _destination(renderer: PageRenderer, href: str, line: int, scope: Scope | None) -> dict[str, str]:
     """A link's attributes. In print, one that leads nowhere has none."""
-    on_web = writer.medium == "web"
+    on_web = renderer.medium == "web"
     if _EXTERNAL.match(href):
         return {"href": "https:" + href if href.startswith("//") and not on_web else href}
     rest, _, fragment = href.partition("#")
     path, _, query = rest.partition("?")
-    url = _target(writer, path, line, "link's target") if path else writer.page.url
+    url = _target(renderer, path, line, "link's target") if path else renderer.page.url
     if url is None:
         return {"href": href} if on_web else {}
-    url, fragment = _anchor(writer, url, unquote(fragment), line)
-    address, moves = writer.address(url, fragment), _state(writer, query, url, line, scope)
+    url, fragment = _anchor(renderer, url, unquote(fragment), line)
+    address, moves = renderer.address(url, fragment), _state(renderer, query, url, line, scope)
     if query:
         address = address.replace("#", f"?{query}#", 1) if "#" in address else f"{address}?{query}"
         return {"href": address, **moves} if on_web else {"href": address}
     return {"href": address} if address else {}
 
 
-def link(writer: Writer, node: Node, scope: Scope | None) -> str:
+def link(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     href = node.attrs["href"]
-    if not node.children and references.exists(writer, name := unquote(href.partition("#")[2])):
-        return references.link(writer, name, node.line)
-    attributes = {key: value for key, value in writer.attributes(node).items() if key != "href"}
-    attributes |= _destination(writer, href, node.line, scope)
-    return element("a" if "href" in attributes else "span", attributes, writer.html(node.children, scope))
+    if not node.children and references.exists(renderer, name := unquote(href.partition("#")[2])):
+        return references.link(renderer, name, node.line)
+    attributes = {key: value for key, value in renderer.attributes(node).items() if key != "href"}
+    attributes |= _destination(renderer, href, node.line, scope)
+    return element("a" if "href" in attributes else "span", attributes, renderer.html(node.children, scope))
 
 
-def _picture(writer: Writer, attributes: dict[str, str], line: int) -> str:
+def _picture(renderer: PageRenderer, attributes: dict[str, str], line: int) -> str:
     """An `<img>`, or its description where the medium cannot hold it."""
     source, described = attributes["src"], escape(attributes.get("alt", ""))
     if _EXTERNAL.match(source):
         return start_tag(*modern("img", attributes))
-    if url := _target(writer, re.split("[?#]", source)[0], line, "image"):
-        writer.images[url] = None
-        attributes = attributes | {"src": writer.address(url)}
-    elif writer.medium != "web":
+    if url := _target(renderer, re.split("[?#]", source)[0], line, "image"):
+        renderer.images[url] = None
+        attributes = attributes | {"src": renderer.address(url)}
+    elif renderer.medium != "web":
         return element("span", {"class": "missing-image"}, described)
     return start_tag(*modern("img", attributes))
 
 
-def image(writer: Writer, node: Node, scope: Scope | None) -> str:
-    attributes = writer.attributes(node)
+def image(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    attributes = renderer.attributes(node)
     attributes["alt"] = attributes.pop("fig-alt", "") or attributes.get("alt") or words_of(node)
-    return _picture(writer, attributes, node.line)
+    return _picture(renderer, attributes, node.line)
 
 
-def raw(writer: Writer, node: Node, scope: Scope | None) -> str:
+def raw(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     """A piece of the author's own HTML, whose addresses are checked and mapped like any other."""
-    writer.has_raw_html = True
+    renderer.has_raw_html = True
     piece = PIECE.fullmatch(node.text)
     if not piece or not piece["tag"] or piece["closing"]:
         return node.text
     name, attributes = piece["tag"].lower(), attributes_of(piece["attributes"])
     lowered = {key.lower(): value for key, value in attributes.items()}
     if name == "img" and "src" in lowered:
-        return _picture(writer, lowered, node.line)
+        return _picture(renderer, lowered, node.line)
     if name == "a" and "href" in lowered:
-        destination = _destination(writer, lowered.pop("href"), node.line, scope)
+        destination = _destination(renderer, lowered.pop("href"), node.line, scope)
         return start_tag("a", destination | lowered)
     return node.text

@@ -14,7 +14,7 @@ from sweepbook.prose.syntax.nodes import Node
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
 
 _LANGUAGE = re.compile(r"\{?\s*\.?([\w+#-]++)(?!=)")
 _PLAIN = ("", "text", "txt", "plain", "none", "mermaid")
@@ -45,9 +45,9 @@ def highlighted(code: str, language: str, marked: str = "") -> str:
     return "".join(lines)
 
 
-def listing(writer: Writer, node: Node, scope: Scope | None) -> str:
-    writer.has_code = True
+def listing(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    renderer.has_code = True
     named, options = _LANGUAGE.match(node.name), attributes_of(node.name)
     language = named[1].lower() if named else ""
     body = highlighted(node.text, language, options.get("hl_lines", ""))
-    return writer.fill("_code", scope, body=body, language=language, title=options.get("title", ""))
+    return renderer.fill("_code", scope, body=body, language=language, title=options.get("title", ""))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class PlacedIllustration:
     """`caption_at(state)` and `alt_at(state)` give plain text in any state. `code` offers the source."""
 
     id: str
@@ -72,7 +72,7 @@ class Scope:
     state: State
     slots: Slots | None = None
     shown: Column[bool] | None = None
-    placed: Placed | None = None
+    placed: PlacedIllustration | None = None
 
     def fixed(self, state: State) -> Scope:
         return replace(self, state=state, slots=None, shown=None)

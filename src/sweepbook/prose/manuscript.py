@@ -12,7 +12,7 @@ from sweepbook.errors import BookError, Where, suggest
 from sweepbook.prose.front_matter import split_front_matter
 from sweepbook.prose.syntax.jekyll import without_liquid
 from sweepbook.prose.syntax.nodes import Node
-from sweepbook.prose.syntax.tree import Source
+from sweepbook.prose.syntax.tree import PageParser
 from sweepbook.prose.tex import roughly
 from sweepbook.settings import Settings, place_of
 
@@ -36,7 +36,7 @@ class Page:
     meta: Mapping[str, Any]
     placements: tuple[Placement, ...]
     tree: Node = field(repr=False)
-    parser: Source = field(repr=False)
+    parser: PageParser = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +137,7 @@ def _read_page(root: Path, source: str, url: str, settings: Settings) -> Page | 
     meta, text = split_front_matter(read_text(root, file), file)
     if meta.get("draft") is True or meta.get("published") is False:
         return None
-    parser = Source(file, settings.language)
+    parser = PageParser(file, settings.language)
     tree = parser.page(without_liquid(text, bool(meta)))
     # An empty heading is how MkDocs' authors hide a page's title.
     tree.children[:] = [n for n in tree.children if n.kind != "heading" or n.children or n.attrs]

@@ -12,7 +12,7 @@ from sweepbook.prose.live import Scope
 from sweepbook.prose.markup import element
 
 if TYPE_CHECKING:
-    from sweepbook.prose.writer import Writer
+    from sweepbook.prose.renderer import PageRenderer
     from sweepbook.sweep.column import Column
 
 _QUOTE = re.compile(r"(?:([\w-]++)\.)?([\w-]++(?: [\w-]++)*+)\s*+(?::([^@]*+))?(?:@(.*))?", re.DOTALL)
@@ -36,14 +36,16 @@ def read_state(grid: Grid, text: str) -> State:
     return grid.default if text.strip() == "default" else grid.parse(text)
 
 
-def is_quote(writer: Writer, text: str, scope: Scope | None) -> bool:
+def is_quote(renderer: PageRenderer, text: str, scope: Scope | None) -> bool:
     """Outside an illustration, braces are only text unless they name a state or an illustration."""
     found = _QUOTE.fullmatch(text.strip())
-    named = found and (found[1] in writer.book.sweeps or re.match(r"\s*(default\b|\w+\s*=)", found[4] or ""))
+    named = found and (
+        found[1] in renderer.book.sweeps or re.match(r"\s*(default\b|\w+\s*=)", found[4] or "")
+    )
     return bool(scope or named)
 
 
-def read_quote(writer: Writer, text: str, scope: Scope | None, bare: bool) -> Quote:
+def read_quote(renderer: PageRenderer, text: str, scope: Scope | None, bare: bool) -> Quote:
     found = _QUOTE.fullmatch(text.strip())
     if not found:
         raise BookError(
@@ -51,7 +53,7 @@ def read_quote(writer: Writer, text: str, scope: Scope | None, bare: bool) -> Qu
             "arithmetic in the model. To show braces as typed, put them in backticks."
         )
     id, name, spec, state = found[1], found[2], (found[3] or "").strip(), found[4]
-    sweeps = writer.book.sweeps
+    sweeps = renderer.book.sweeps
     if id and id not in sweeps:
         raise BookError(f"No page places an illustration '{id}'. {suggest(id, sweeps)}")
     if id and not (scope and scope.sweep.id == id):
@@ -63,14 +65,14 @@ def read_quote(writer: Writer, text: str, scope: Scope | None, bare: bool) -> Qu
         raise BookError(f"Outside an illustration a value needs an id and a state, as in '{example}'.")
     if state is not None:
         scope = scope.fixed(read_state(scope.sweep.grid, state))
-    return quote_of(writer, scope, name, spec, bare)
+    return quote_of(renderer, scope, name, spec, bare)
 
 
-def quote_of(writer: Writer, scope: Scope, name: str, spec: str = "", bare: bool = False) -> Quote:
+def quote_of(renderer: PageRenderer, scope: Scope, name: str, spec: str = "", bare: bool = False) -> Quote:
     key = scope.sweep.id, name, spec, bare
-    if key not in writer.book.texts:
-        writer.book.texts[key] = scope.sweep.text(name, spec, bare=bare), scope.sweep.is_tex(name)
-    return Quote(scope, name, *writer.book.texts[key])
+    if key not in renderer.book.texts:
+        renderer.book.texts[key] = scope.sweep.text(name, spec, bare=bare), scope.sweep.is_tex(name)
+    return Quote(scope, name, *renderer.book.texts[key])
 
 
 def value_html(quote: Quote) -> str:

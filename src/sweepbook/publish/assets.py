@@ -11,12 +11,12 @@ from jinja2 import Environment
 
 PACKAGE = Path(__file__).parents[1]
 VENDOR = PACKAGE / "vendor"
-SCRIPTS = PACKAGE / "assets" / "script"
+SCRIPTS = VENDOR / "script"
 STYLES = PACKAGE / "assets" / "style"
 FAMILIES = {"serif": "Source Serif 4", "sans": "Source Sans 3"}
 _FONT_FILE = re.compile(r".*?-\d-(?P<script>.+)-(?P<weight>\d00)-(?P<style>\w+)\.woff2")
 _KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
-_COMMENT = re.compile(r"^\s*(?:/\*(?:(?!\*/).)*\*/|//[^\n]*)\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
+_COMMENT = re.compile(r"^\s*/\*(?:(?!\*/).)*\*/\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
 
 
 def digest(*parts: bytes) -> str:
@@ -27,14 +27,13 @@ def digest(*parts: bytes) -> str:
 
 
 def _joined(files: list[Path]) -> str:
-    """Our own scripts or styles as one text, less indentation and the comments that fill whole lines."""
+    """Our own styles as one text, less indentation and the comments that fill whole lines."""
     return _COMMENT.sub("", "\n".join(file.read_text(encoding="utf-8") for file in files))
 
 
 def script_text(folder: str) -> str:
     """One folder of assets/script as one script. Modules would not load from file://."""
-    files = sorted((SCRIPTS / folder).glob("*.js"), key=lambda file: (file.stem == "main", file.name))
-    return f'(() => {{\n"use strict";\n{_joined(files)}\n}})();\n'
+    return (SCRIPTS / f"{folder}.js").read_text(encoding="utf-8")
 
 
 def plotly_file(bundle: str) -> Path:
@@ -80,7 +79,7 @@ class Assets:
     @cached_property
     def scripts(self) -> dict[str, str]:
         """By folder: `page`, which every page loads, and those that it loads when they are needed."""
-        folders = sorted(folder.name for folder in SCRIPTS.iterdir() if folder.is_dir())
+        folders = sorted(file.stem for file in SCRIPTS.glob("*.js"))
         return {name: self.add(f"{name}.js", script_text(name).encode()) for name in folders}
 
     def plotly(self, bundle: str) -> str:

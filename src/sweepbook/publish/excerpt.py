@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError
-from sweepbook.prose import Placed, Rendered
+from sweepbook.prose import PlacedIllustration, RenderedPage
 from sweepbook.prose.markup import PIECE, attributes_of, ids_in, start_tag
 
 
@@ -44,7 +44,7 @@ def _retagged(html: str, change: Callable[[str, dict[str, str]], dict[str, str]]
 class Excerpt:
     """`notes` holds each footnote with its number, and `works` each entry of the references."""
 
-    def __init__(self, book: Book, page: Rendered, placed: Placed) -> None:
+    def __init__(self, book: Book, page: RenderedPage, placed: PlacedIllustration) -> None:
         self._book, self._url, self._placed = book, page.page.url, placed
         self.warnings: list[BookError] = []
         html = str(page.html)

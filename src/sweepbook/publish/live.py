@@ -14,7 +14,7 @@ from sweepbook.draw.plotly import bundle, layout_json, marks_json, trace_types
 from sweepbook.draw.scene import Layout, Scene
 from sweepbook.model.grid import State
 from sweepbook.model.marks import Style
-from sweepbook.prose import Placed
+from sweepbook.prose import PlacedIllustration
 from sweepbook.publish.assets import Assets, digest
 from sweepbook.publish.frames import add_store
 from sweepbook.sweep.column import Column
@@ -99,7 +99,7 @@ def add_figure_frames(drawing: Drawing, assets: Assets) -> str:
     return add_store(f"{drawing.sweep.id}-figure", columns, assets)
 
 
-def add_text_frames(placed: Placed, assets: Assets) -> str:
+def add_text_frames(placed: PlacedIllustration, assets: Assets) -> str:
     controls = [
         {
             "name": control.name,

@@ -17,7 +17,7 @@ from urllib.parse import quote
 import numpy as np
 import orjson
 
-from sweepbook.prose import Rendered
+from sweepbook.prose import RenderedPage
 from sweepbook.prose.markup import VOID, plain_text
 from sweepbook.publish.assets import Assets, digest
 from sweepbook.publish.frames import data_script
@@ -74,7 +74,7 @@ def _read(html: str) -> str:
     return "".join([*kept, html[at:]])
 
 
-def sections(page: Rendered) -> list[Section]:
+def sections(page: RenderedPage) -> list[Section]:
     url, title = quote(page.page.url), page.page.title
     anchors = {f"{ill.id}--title": ill.id for ill in page.illustrations}
     opening, *rest = _HEADING.split(_read(str(page.html)))
@@ -99,7 +99,7 @@ def _entry(section: Section) -> tuple[tuple[str, ...], str, list[int]]:
     return tuple(section), " ".join(counts), list(counts.values())
 
 
-def _entries(page: Rendered, known: MutableMapping[str, str]) -> Any:
+def _entries(page: RenderedPage, known: MutableMapping[str, str]) -> Any:
     key = digest(f"{page.page.url}\n{page.page.title}\n".encode(), page.html.encode())
     if key not in known:
         known[key] = orjson.dumps(list(map(_entry, sections(page)))).decode()
@@ -134,7 +134,7 @@ def _runs(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
             start, size = end, 0
 
 
-def add_index(pages: Iterable[Rendered], assets: Assets, known: MutableMapping[str, str]) -> str:
+def add_index(pages: Iterable[RenderedPage], assets: Assets, known: MutableMapping[str, str]) -> str:
     """Write the index, and return the URL of the file that lists its parts."""
     entries = [entry for page in pages for entry in _entries(page, known)]
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from sweepbook.book import Book
 from sweepbook.draw.painter import Paint, paint_here
 from sweepbook.errors import BookError, Where
-from sweepbook.prose import Placed, Rendered, Typesetter, render_book
+from sweepbook.prose import PlacedIllustration, RenderedPage, Typesetter, render_book
 from sweepbook.publish import live
 from sweepbook.publish.assets import Assets
 from sweepbook.publish.downloads import Download, downloads
@@ -75,7 +75,7 @@ class Pages:
             )
 
     @cached_property
-    def chapters(self) -> list[Rendered]:
+    def chapters(self) -> list[RenderedPage]:
         return [page for page in self.rendered if page.page.url != HOME]
 
     @cached_property
@@ -83,7 +83,7 @@ class Pages:
         texts = [self.book.settings.title, *(page.html for page in self.rendered)]
         return self.assets.style(set().union(*texts))
 
-    def _styles(self, page: Rendered | None) -> list[str]:
+    def _styles(self, page: RenderedPage | None) -> list[str]:
         return [self.assets.maths_style, self.style] if page and page.has_maths else [self.style]
 
     def _figure(self, id: str) -> tuple[str, int]:
@@ -124,7 +124,7 @@ class Pages:
         with memo(self.book.root, "code", cache=self.book.options.cache) as known:
             return {id: add_source(ill, sources, self.assets, known) for id, ill in offered.items()}
 
-    def _urls(self, ill: Placed) -> dict[str, str]:
+    def _urls(self, ill: PlacedIllustration) -> dict[str, str]:
         id = ill.sweep.id
         if id not in self._values:
             self._values[id] = live.add_values(ill.sweep, self.assets)
@@ -135,7 +135,7 @@ class Pages:
             "values": self._values[id],
         } | ({"code": self._code[id]} if offers_code(ill, self.book.settings) else {})
 
-    def _script_settings(self, page: Rendered | None) -> dict[str, Any]:
+    def _script_settings(self, page: RenderedPage | None) -> dict[str, Any]:
         """What the page's script is told. All its URLs start from the site's root."""
         placed = page.illustrations if page else ()
         drawings = [self.book.drawings[ill.sweep.id] for ill in placed if ill.sweep.panels]
@@ -147,7 +147,7 @@ class Pages:
         }
 
     def render(
-        self, template: str, url: str, page: Rendered | None, position: int | None = None, **more: Any
+        self, template: str, url: str, page: RenderedPage | None, position: int | None = None, **more: Any
     ) -> bytes:
         """One page. `position` is its place among the chapters."""
         here = position or 0
@@ -165,7 +165,7 @@ class Pages:
         }
         return self.env.get_template(template).render(context | more).encode()
 
-    def weight(self, page: Rendered) -> PageWeight:
+    def weight(self, page: RenderedPage) -> PageWeight:
         sweeps = dict.fromkeys(ill.sweep for ill in page.illustrations)
         first = (page.page.url, *self._styles(page), self.assets.scripts["page"])
         frames = sum(self._figure(sweep.id)[1] for sweep in sweeps)

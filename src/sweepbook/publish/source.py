@@ -17,7 +17,7 @@ from typing import Any
 
 import orjson
 
-from sweepbook.prose import Placed
+from sweepbook.prose import PlacedIllustration
 from sweepbook.prose.listings import highlighted
 from sweepbook.publish.assets import Assets, digest
 from sweepbook.publish.frames import data_script
@@ -34,7 +34,7 @@ class Listing:
     code: str
 
 
-def offers_code(placed: Placed, settings: Settings) -> bool:
+def offers_code(placed: PlacedIllustration, settings: Settings) -> bool:
     """A block's own `code` option overrules the book's setting."""
     asked = placed.options.get("code", str(settings.show_code)).lower() in ("true", "yes")
     return asked and hasattr(inspect.unwrap(placed.sweep.illustration.function), "__code__")
@@ -188,7 +188,9 @@ def _coloured(code: CodeType, sources: Sources, known: MutableMapping[str, str])
     return pairs
 
 
-def add_source(placed: Placed, sources: Sources, assets: Assets, known: MutableMapping[str, str]) -> str:
+def add_source(
+    placed: PlacedIllustration, sources: Sources, assets: Assets, known: MutableMapping[str, str]
+) -> str:
     """Write an illustration's source as a script that gives its HTML, and return its URL."""
     code = inspect.unwrap(placed.sweep.illustration.function).__code__
     html = assets.env.get_template("parts/code.html").render(listings=_coloured(code, sources, known))

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError, suggest
-from sweepbook.prose import Placed, Rendered
+from sweepbook.prose import PlacedIllustration, RenderedPage
 from sweepbook.publish.excerpt import Excerpt, data_url
 from sweepbook.publish.site import Pages
 from sweepbook.publish.templating import template_errors
@@ -62,7 +62,7 @@ class Embedder:
 
 
 def one_file(
-    pages: Pages, page: Rendered, placed: Placed, *, in_cell: bool = False
+    pages: Pages, page: RenderedPage, placed: PlacedIllustration, *, in_cell: bool = False
 ) -> tuple[bytes, list[BookError]]:
     """The file for one placed illustration, and what it could not hold."""
     excerpt = Excerpt(pages.book, page, placed)

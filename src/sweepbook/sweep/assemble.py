@@ -54,7 +54,7 @@ def _values(illustration: Illustration, rows: list[dict[str, Scalar]]) -> dict[s
 
 def _series(parts: Sequence[PanelBlock], key: tuple[int, int], shape: tuple[int, ...]) -> Series:
     absent = np.full((1, len(FIELDS)), np.nan)
-    blocks = [p.series.get(key) or SeriesBlock([""], absent, np.zeros(len(p.looks), int)) for p in parts]
+    blocks = [p.series.get(key) or SeriesBlock([""], absent, np.zeros(len(p.specs), int)) for p in parts]
     pool, places = interned(chain.from_iterable(block.packed for block in blocks))
     starts = np.cumsum([0] + [len(block.packed) for block in blocks])
     codes = np.concatenate([block.codes + start for block, start in zip(blocks, starts, strict=False)])
@@ -64,7 +64,7 @@ def _series(parts: Sequence[PanelBlock], key: tuple[int, int], shape: tuple[int,
 
 def _panel(parts: Sequence[PanelBlock], shape: tuple[int, ...]) -> SweptPanel:
     return SweptPanel(
-        Column.of(chain.from_iterable(part.looks for part in parts), shape),
+        Column.of(chain.from_iterable(part.specs for part in parts), shape),
         Column.of(chain.from_iterable(part.words for part in parts), shape),
         {key: _series(parts, key, shape) for key in sorted({key for part in parts for key in part.series})},
     )

@@ -16,7 +16,7 @@ from sweepbook.model.illustrations import Illustration
 from sweepbook.model.marks import CHANNELS
 from sweepbook.model.scales import Floats, Scale
 from sweepbook.model.values import Scalar, Tex
-from sweepbook.model.views import AxisSpec, Look, Panel, View, Words
+from sweepbook.model.views import AxisSpec, Panel, PanelSpec, View, Words
 from sweepbook.sweep.blame import blamed, defined_at
 from sweepbook.sweep.column import Codes, interned
 from sweepbook.sweep.packing import LEVELS, pack, unrounded
@@ -36,7 +36,7 @@ class SeriesBlock(NamedTuple):
 
 
 class PanelBlock(NamedTuple):
-    looks: list[Look]
+    specs: list[PanelSpec]
     words: list[Words]
     series: dict[tuple[int, int], SeriesBlock]
 
@@ -112,7 +112,7 @@ def _window(axis: AxisSpec) -> _Window:
 def _windows(panel: Panel) -> list[list[_Window]]:
     found = []
     for mark in panel.marks:
-        windows = [_window(panel.look.axis(axis)) for axis in CHANNELS.get(mark.style.kind, {}).values()]
+        windows = [_window(panel.spec.axis(axis)) for axis in CHANNELS.get(mark.style.kind, {}).values()]
         if mark.style.kind == "contour":
             windows[-1] = windows[-1]._replace(levels=np.diff(mark.style.levels).min(initial=np.inf))
         found.append(windows or [_Window(None)] * len(mark.data))
@@ -157,17 +157,17 @@ def _series(arrays: Sequence[bytes | None], windows: Sequence[_Window | None]) -
 
 
 def _panel(panels: Sequence[Panel]) -> PanelBlock:
-    # A look is slow to hash, and most states hold the very same one.
-    by_look = {id(panel.look): panel for panel in panels}
-    windows = {key: _windows(panel) for key, panel in by_look.items()}
+    # A spec is slow to hash, and most states hold the very same one.
+    by_spec = {id(panel.spec): panel for panel in panels}
+    windows = {key: _windows(panel) for key, panel in by_spec.items()}
     arrays_by_mark = zip_longest(*[[mark.data for mark in panel.marks] for panel in panels], fillvalue=())
-    windows_by_mark = zip_longest(*[windows[id(panel.look)] for panel in panels], fillvalue=())
+    windows_by_mark = zip_longest(*[windows[id(panel.spec)] for panel in panels], fillvalue=())
     series = {
         (mark, array): _series(*pair)
         for mark, (data, shown) in enumerate(zip(arrays_by_mark, windows_by_mark, strict=True))
         for array, pair in enumerate(zip(zip_longest(*data), zip_longest(*shown), strict=True))
     }
-    return PanelBlock([panel.look for panel in panels], [panel.words for panel in panels], series)
+    return PanelBlock([panel.spec for panel in panels], [panel.words for panel in panels], series)
 
 
 def _arguments(grid: Grid, start: int) -> Iterator[tuple[Scalar, ...]]:

@@ -11,7 +11,7 @@ from sweepbook.model.grid import Grid
 from sweepbook.model.illustrations import Illustration
 from sweepbook.model.scales import Floats
 from sweepbook.model.values import Scalar, Tex, Value, with_unit, written
-from sweepbook.model.views import Look, Words
+from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.column import Column
 
 
@@ -31,7 +31,7 @@ class Series:
 class SweptPanel:
     """`series` is keyed by the mark's position in the panel and the array's position in the mark."""
 
-    look: Column[Look]
+    spec: Column[PanelSpec]
     words: Column[Words]
     series: Mapping[tuple[int, int], Series]
 

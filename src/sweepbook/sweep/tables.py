@@ -8,7 +8,7 @@ import orjson
 
 from sweepbook.model.marks import CHANNELS
 from sweepbook.model.scales import Floats
-from sweepbook.model.views import Look
+from sweepbook.model.views import PanelSpec
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.result import Sweep, SweptPanel
 from sweepbook.sweep.summary import GAPS, HIGH, LOW, POINTS, SHAPE
@@ -52,16 +52,16 @@ def tabled(column: Column[Any]) -> Column[Any]:
     return Column(list(map(_plain, column.pool)), column.codes)
 
 
-def _described(look: Look, mark: int) -> str:
-    if mark >= len(look.marks):
+def _described(spec: PanelSpec, mark: int) -> str:
+    if mark >= len(spec.marks):
         return "absent"
-    style = look.marks[mark]
+    style = spec.marks[mark]
     return " ".join([style.kind, *(f"[{', '.join(names)}]" for names in style.categories if names)])
 
 
 def _array_name(panel: SweptPanel, mark: int, array: int) -> str:
-    for look in panel.look.pool:
-        names = list(CHANNELS.get(look.marks[mark].kind, ())) if mark < len(look.marks) else []
+    for spec in panel.spec.pool:
+        names = list(CHANNELS.get(spec.marks[mark].kind, ())) if mark < len(spec.marks) else []
         if array < len(names):
             return names[array]
     return f"array {array + 1}"
@@ -69,7 +69,7 @@ def _array_name(panel: SweptPanel, mark: int, array: int) -> str:
 
 def _mark(panel: SweptPanel, mark: int) -> dict[str, Column[Any]]:
     columns: dict[str, Column[Any]] = {
-        "kind": panel.look.map(lambda look: _described(look, mark)),
+        "kind": panel.spec.map(lambda spec: _described(spec, mark)),
         "label": panel.words.map(
             lambda w: "; ".join(w.texts[mark]) or w.labels[mark] if mark < len(w.labels) else ""
         ),
@@ -124,7 +124,7 @@ def table_text(sweep: Sweep) -> str:
         f'  "panel {number}, mark {mark + 1}": '
         + _section([_entry(sweep, name, column, "   ") for name, column in _mark(panel, mark).items()])
         for number, panel in enumerate(sweep.panels, 1)
-        for mark in range(max(len(look.marks) for look in panel.look.pool))
+        for mark in range(max(len(spec.marks) for spec in panel.spec.pool))
     ]
     return (
         f'{{"format": {FORMAT}, "id": {_json(sweep.id)},\n "controls": {_section(controls, "[]")},\n'

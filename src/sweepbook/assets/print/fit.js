@@ -19,4 +19,4 @@ async () => {
   }
   const words = (holder) => (holder.matches(".table") ? holder.innerText : (holder.querySelector("annotation") ?? holder).textContent);
   return [...shrunk].map(([holder, size]) => [holder.closest(".chapter")?.id, words(holder), size * 0.75]);
-}
+};

@@ -12,8 +12,7 @@
     (element.nextElementSibling && getComputedStyle(element.nextElementSibling).breakBefore === "avoid");
 
   const FLOATS = ".strip, .other-settings";
-  const blocks = (element) =>
-    element.matches(".fold, .case, .when") ? [...element.children].flatMap(blocks) : [element];
+  const blocks = (element) => (element.matches(".fold, .case, .when") ? [...element.children].flatMap(blocks) : [element]);
   /** The blocks after this one. A fold is open on paper, so a float may stand between two of its own. */
   const following = function* (element) {
     while ((element = element.nextElementSibling)) yield* blocks(element);
@@ -37,4 +36,4 @@
     }
     chapter.setAttribute("style", style);
   }
-}
+};

@@ -20,4 +20,4 @@
   // A number that does not show, as on most footnote marks, is no reason to print again.
   const numbers = [...document.querySelectorAll("a .page-number")].filter((number) => number.checkVisibility());
   return numbers.map((number) => (number.textContent = pages[number.closest("a").getAttribute("href")] ?? "")).join();
-}
+};

@@ -32,7 +32,7 @@ NARROWEST_PANEL, NARROWEST_IN_STRIP = 135.0, 96.0
 COLORS = {**theme.LIGHT, "paper": "#ffffff", "muted": "#41454c"}
 
 
-class Moment(NamedTuple):
+class StateFigure(NamedTuple):
     """An illustration in one state, with the words that head it in a strip and those that describe it."""
 
     heading: str
@@ -41,7 +41,7 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Press:
+class PrintOptions:
     """The width is in points."""
 
     width: float
@@ -66,7 +66,7 @@ class _Cell(NamedTuple):
 
 
 class _Setter:
-    def __init__(self, press: Press, columns: int) -> None:
+    def __init__(self, press: PrintOptions, columns: int) -> None:
         self.press = press
         self.span = press.width - 2 * EDGE
         self.cell = (self.span - GUTTER * (columns - 1)) / columns
@@ -230,7 +230,7 @@ def _columns(count: int, width: float, narrowest: float) -> int:
     return math.ceil(count / math.ceil(count / most))
 
 
-def draw_sheet(moments: Sequence[Moment], press: Press) -> Sheet:
+def draw_sheet(moments: Sequence[StateFigure], press: PrintOptions) -> Sheet:
     """One moment's panels side by side; or of several, a column for each moment and a row for each panel."""
     described = (
         [replace(s, words=s.words._replace(alt=s.words.alt or m.alt)) for s in m.scenes] for m in moments

@@ -10,7 +10,7 @@ from sweepbook.draw import theme
 from sweepbook.draw.scene import Scene
 from sweepbook.draw.static.pen import Picture
 from sweepbook.errors import BookError
-from sweepbook.model.opaque import whole_figure
+from sweepbook.model.plotly_figure import whole_figure
 
 
 def snapshot(scene: Scene, width: float, height: float, samples: float, grey: bool) -> Picture:

@@ -46,7 +46,7 @@ def _with_addresses(text: str, line: int) -> list[Node]:
 
 
 @dataclass(frozen=True)
-class Source:
+class PageParser:
     """One file's parser. `env` keeps its link definitions for titles and options, which are read later."""
 
     file: str

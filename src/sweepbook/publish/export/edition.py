@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError, Where
-from sweepbook.prose import Medium, Page, Rendered, Typesetter, render_book
-from sweepbook.prose.mending import mended, without_control_characters
+from sweepbook.prose import Medium, Page, RenderedPage, Typesetter, render_book
+from sweepbook.prose.normalize_html import normalized_html, without_control_characters
 from sweepbook.publish.assets import PACKAGE, Assets
 from sweepbook.publish.compiled import TEMPLATES
 from sweepbook.publish.export.images import portable
@@ -53,7 +53,7 @@ def file_stem(book: Book) -> str:
 
 def rendered_for(
     book: Book, medium: Medium, printer: Printer
-) -> tuple[jinja2.Environment, tuple[Rendered, ...]]:
+) -> tuple[jinja2.Environment, tuple[RenderedPage, ...]]:
     env = environment(book.root, book.settings)
     env.globals["printer"] = printer
     urls = {page.url for page in book.manuscript.pages}
@@ -152,7 +152,7 @@ class Edition:
         addresses = Addresses(
             partial(self._id, page.url), partial(self._link, page), partial(self._image, page)
         )
-        html = inert(mended(without_control_characters(html), strict=True), addresses)
+        html = inert(normalized_html(without_control_characters(html), strict=True), addresses)
         return Markup(with_addresses(html) if self.medium == "pdf" else html)
 
     def _answers(self, page: Page, heading: str) -> Markup:
@@ -161,7 +161,7 @@ class Edition:
         template = self.env.get_template("print/answers.html")
         return self._bindable(page, template.render(answers=answers, heading=heading, medium=self.medium))
 
-    def _chapter(self, rendered: Rendered) -> Chapter:
+    def _chapter(self, rendered: RenderedPage) -> Chapter:
         page, words = rendered.page, self.printer.words
         # On the site, a home page with no heading stands under the book's title.
         untitled = "<h1" not in rendered.html
@@ -239,7 +239,7 @@ class Edition:
         return without_control_characters(text).encode()
 
 
-def _number(rendered: Rendered, title: str) -> str:
+def _number(rendered: RenderedPage, title: str) -> str:
     """The number that the chapter's figures carry, unless its title says it already."""
     said = re.match(rf"(?:\w+\s+)?0*{re.escape(rendered.chapter)}\b", title)
     return "" if said else rendered.chapter

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from sweepbook.book import Book
-from sweepbook.draw.static.compose import Press
+from sweepbook.draw.static.compose import PrintOptions
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import State
-from sweepbook.prose import Page, Placed
+from sweepbook.prose import Page, PlacedIllustration
 from sweepbook.prose.markup import plain_text
 from sweepbook.publish.assets import digest
 from sweepbook.publish.export import states
@@ -33,7 +33,7 @@ Entry = dict[str, Any]
 class Order:
     """`stops` moves controls from the print state, as in `t=0.1, mode=2`. `states` lists those of a strip."""
 
-    press: Press
+    press: PrintOptions
     formats: Sequence[str] = FORMATS
     only: Sequence[str] = ()
     stops: str = ""
@@ -49,11 +49,11 @@ def formats_named(names: Sequence[str]) -> list[str]:
     return wanted or list(FORMATS)
 
 
-def _chosen(book: Book, only: Sequence[str]) -> list[tuple[Page, Placed]]:
+def _chosen(book: Book, only: Sequence[str]) -> list[tuple[Page, PlacedIllustration]]:
     """Each illustration's first placing; `only` may also name a later one, as `cooling-2`."""
     with template_errors(book.root):
         _, pages = rendered_for(book, "epub", Printer(book))
-    placings: dict[str, tuple[Page, Placed]] = {}
+    placings: dict[str, tuple[Page, PlacedIllustration]] = {}
     for page in pages:
         for ill in page.illustrations:
             if ill.sweep.panels:
@@ -66,7 +66,7 @@ def _chosen(book: Book, only: Sequence[str]) -> list[tuple[Page, Placed]]:
     return [placings[id] for id in dict.fromkeys(only or book.drawings) if id in placings]
 
 
-def _states(ill: Placed, order: Order) -> list[State]:
+def _states(ill: PlacedIllustration, order: Order) -> list[State]:
     grid = ill.sweep.grid
     try:
         base = grid.parse(order.stops, ill.state)
@@ -81,7 +81,7 @@ def _states(ill: Placed, order: Order) -> list[State]:
         raise UsageError(f"In illustration '{ill.id}': {error.message}{hint}") from None
 
 
-def _stem(ill: Placed, shown: list[State], order: Order) -> str:
+def _stem(ill: PlacedIllustration, shown: list[State], order: Order) -> str:
     """A name that LaTeX can include, and that no other state of the illustration has."""
     controls, strip = ill.sweep.grid.controls, order.strip or order.states is not None
     moved = states.varied([ill.state, *shown]) if order.stops or order.states else []
@@ -96,7 +96,7 @@ def _stem(ill: Placed, shown: list[State], order: Order) -> str:
     return stem + ("_grey" if order.press.grey else "")
 
 
-def _described(book: Book, page: Page, ill: Placed, state: State) -> dict[str, Any]:
+def _described(book: Book, page: Page, ill: PlacedIllustration, state: State) -> dict[str, Any]:
     grid = ill.sweep.grid
     return {
         "state": grid.arguments(state),

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from matplotlib.figure import Figure
 
 from sweepbook.draw.layout import Drawing
-from sweepbook.draw.static.compose import Moment, Press, draw_sheet
+from sweepbook.draw.static.compose import PrintOptions, StateFigure, draw_sheet
 from sweepbook.draw.static.sheet import Sheet
 from sweepbook.errors import BookError
 from sweepbook.model.grid import Grid, State
@@ -23,7 +23,7 @@ MOST_DOTS_ACROSS = 12_000
 Stops = Mapping[str, object] | str
 
 
-def press_for(width: object, dpi: float, grey: bool) -> Press:
+def press_for(width: object, dpi: float, grey: bool) -> PrintOptions:
     """Check a width such as `120mm` or `4.5 in`, and a resolution."""
     found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(\D+?)\s*", str(width).lower())
     if not found or found[2] not in _UNITS:
@@ -38,14 +38,16 @@ def press_for(width: object, dpi: float, grey: bool) -> Press:
         raise BookError(
             f"At a width of {width}, the resolution (--dpi) must be from 30 to {most}, not {dpi:g}."
         )
-    return Press(points, dpi, grey)
+    return PrintOptions(points, dpi, grey)
 
 
-def sheet_of(drawing: Drawing, states: Sequence[State], press: Press, alts: Sequence[str] = ()) -> Sheet:
+def sheet_of(
+    drawing: Drawing, states: Sequence[State], press: PrintOptions, alts: Sequence[str] = ()
+) -> Sheet:
     """One state's figure, or a strip headed by the controls on which its states differ."""
     grid, axes = drawing.sweep.grid, varied(states)
     moments = [
-        Moment(setting(grid, state, axes, "\n"), drawing.scenes(state), alt)
+        StateFigure(setting(grid, state, axes, "\n"), drawing.scenes(state), alt)
         for state, alt in zip(states, alts or [drawing.sweep.id] * len(states), strict=True)
     ]
     return draw_sheet(moments, press)

@@ -4,14 +4,14 @@ from collections.abc import MutableMapping
 
 from sweepbook.draw.layout import Drawing
 from sweepbook.errors import BookError
-from sweepbook.prose import Medium, Placed
+from sweepbook.prose import Medium, PlacedIllustration
 from sweepbook.publish.assets import digest
 from sweepbook.publish.export.images import valid_svg
 from sweepbook.publish.export.printer import Plate
 from sweepbook.publish.export.states import setting, varied
 
 
-def as_warnings(ill: Placed, faults: list[str]) -> list[BookError]:
+def as_warnings(ill: PlacedIllustration, faults: list[str]) -> list[BookError]:
     return [
         BookError(f"In illustration '{ill.sweep.id}', {fault}", ill.where) for fault in dict.fromkeys(faults)
     ]

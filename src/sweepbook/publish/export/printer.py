@@ -14,7 +14,7 @@ from sweepbook.draw.scene import Scene
 from sweepbook.errors import BookError
 from sweepbook.model.grid import State
 from sweepbook.model.values import in_full
-from sweepbook.prose import Page, Placed
+from sweepbook.prose import Page, PlacedIllustration
 from sweepbook.publish.export import states
 from sweepbook.words import WORDS
 
@@ -25,7 +25,7 @@ class Plate(NamedTuple):
     """A figure that a page shows, as the file `name`."""
 
     name: str
-    ill: Placed
+    ill: PlacedIllustration
     states: tuple[State, ...]
     alts: tuple[str, ...]
 
@@ -77,15 +77,15 @@ class Printer:
         self.codes: dict[str, str] = {}
         self.answers: dict[str, list[Answer]] = defaultdict(list)
         self._numbers = count(1)
-        self._compared: set[Placed] = set()
+        self._compared: set[PlacedIllustration] = set()
 
-    def plate(self, ill: Placed, shown: Sequence[State]) -> str:
+    def plate(self, ill: PlacedIllustration, shown: Sequence[State]) -> str:
         """The file that will hold a figure of these states."""
         name = f"figure-{len(self.plates) + 1}.svg"
         self.plates.append(Plate(name, ill, tuple(shown), tuple(self.alt(ill, state) for state in shown)))
         return name
 
-    def alt(self, ill: Placed, state: State) -> str:
+    def alt(self, ill: PlacedIllustration, state: State) -> str:
         """The author's alt text, or else what the panels say of themselves."""
         parts = []
         for scene in () if ill.alt_at(state) else self.book.drawings[ill.sweep.id].scenes(state):
@@ -95,7 +95,7 @@ class Printer:
             parts += [words.title, *([words.alt] if words.alt else kind), *_marks_in_words(scene)]
         return ill.alt_at(state) or " ".join(f"{part.rstrip('.')}." for part in parts if part)
 
-    def other_settings(self, ill: Placed) -> tuple[Table | None, list[list[State]]]:
+    def other_settings(self, ill: PlacedIllustration) -> tuple[Table | None, list[list[State]]]:
         """A table of readouts, and strips of the states that the author named; once to an illustration."""
         if ill in self._compared:
             return None, []
@@ -114,19 +114,19 @@ class Printer:
             named[len(named) * n // strips : len(named) * (n + 1) // strips] for n in range(strips)
         ]
 
-    def cell(self, ill: Placed, name: str, state: State, inline: Callable[[str], Markup]) -> str:
+    def cell(self, ill: PlacedIllustration, name: str, state: State, inline: Callable[[str], Markup]) -> str:
         text = ill.sweep.text(name).at(state)
         return inline(rf"\({' '.join(text.split())}\)") if text and ill.sweep.is_tex(name) else text
 
-    def setting(self, ill: Placed, state: State) -> str:
+    def setting(self, ill: PlacedIllustration, state: State) -> str:
         return self.common_setting(ill, [state])
 
-    def common_setting(self, ill: Placed, shown: Sequence[State]) -> str:
+    def common_setting(self, ill: PlacedIllustration, shown: Sequence[State]) -> str:
         """The controls that these states agree on."""
         still = sorted(set(range(len(shown[0]))) - set(states.varied(shown)))
         return states.setting(ill.sweep.grid, shown[0], still)
 
-    def link(self, page: Page, ill: Placed, state: State) -> str:
+    def link(self, page: Page, ill: PlacedIllustration, state: State) -> str:
         """Where the site shows this state, or "" if the book has no URL."""
         site = self.book.settings.url
         return site and states.link_to(site, page.url, ill.id, ill.sweep.grid, state)
@@ -138,7 +138,7 @@ class Printer:
     def answer(
         self,
         page: Page,
-        ill: Placed | None,
+        ill: PlacedIllustration | None,
         question: str,
         choice: str,
         body: Markup,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sweepbook.model.views import Look, Words
+from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.column import interned
 from sweepbook.sweep.record import Block, PanelBlock
 
@@ -29,7 +29,7 @@ def _by_state(kind: Any, fields: list[Any]) -> list[Any]:
 def stored(block: Block) -> tuple[Any, ...]:
     names, *others = set(map(tuple, block.values))
     values = block.values if others else [[row[name] for row in block.values] for name in names]
-    panels = [(_by_field(panel.looks), _by_field(panel.words), panel.series) for panel in block.panels]
+    panels = [(_by_field(panel.specs), _by_field(panel.words), panel.series) for panel in block.panels]
     return block.start, block.stop, None if others else names, values, block.claims, panels
 
 
@@ -39,6 +39,7 @@ def restored(form: tuple[Any, ...]) -> Block:
         rows = zip(*values, strict=True) if names else [()] * (stop - start)
         values = [dict(zip(names, row, strict=True)) for row in rows]
     parts = [
-        PanelBlock(_by_state(Look, looks), _by_state(Words, words), rest) for looks, words, rest in panels
+        PanelBlock(_by_state(PanelSpec, specs), _by_state(Words, words), rest)
+        for specs, words, rest in panels
     ]
     return Block(start, stop, values, claims, parts)

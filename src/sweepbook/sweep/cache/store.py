@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sweepbook.folders import CACHE
-from sweepbook.model.plain import Frozen, freeze, thaw
+from sweepbook.model.serialize import Frozen, freeze, thaw
 
 UNUSED_SECONDS = 30 * 24 * 3600
 _SUFFIX = ".kept"

@@ -21,7 +21,7 @@ def _crash(task: Task, crash: Crashed) -> BookError:
     names = {-number: number.name for number in signal.Signals}
     problem = (
         f"the process that ran it crashed ({names.get(crash.exit_code, f'exit code {crash.exit_code}')}). "
-        "Look for a fault in compiled code, a call that exits, or a lack of memory."
+        "PanelSpec for a fault in compiled code, a call that exits, or a lack of memory."
     )
     if crash.position < 0:
         message = f"Illustration '{task.illustration.id}', while the models were imported: {problem}"

@@ -48,7 +48,7 @@ def fingerprint(view: View) -> str:
         claims = [
             (text, held is None or bool(np.all(held)), held is None) for text, held in view.claims.items()
         ]
-        whole = hashlib.sha256(ascii((values, claims, [(p.look, p.words) for p in view.panels])).encode())
+        whole = hashlib.sha256(ascii((values, claims, [(p.spec, p.words) for p in view.panels])).encode())
         for data in (data for panel in view.panels for mark in panel.marks for data in mark.data):
             whole.update(data)
     except Exception:

@@ -1,5 +1,9 @@
 // An illustration's figure. This script is loaded beside Plotly.
 
+import { Panel } from "./panel.js";
+import { channelsOf, tracesOf } from "./traces.js";
+import { unpack } from "./unpack.js";
+
 class Figure {
   /** @param {HTMLElement} root */
   constructor(root) {

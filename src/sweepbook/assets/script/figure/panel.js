@@ -1,5 +1,9 @@
 // One panel: Plotly draws its marks and axes, and its title and legend are plain HTML.
 
+import { wholeFigure } from "./plotly_figure.js";
+import { swapTraces } from "./swap.js";
+import { tracesOf } from "./traces.js";
+
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, scrollZoom: false };
 /** Kinds of mark that Plotly updates only in a full redraw. */
 const HEAVY = new Set(["heatmap", "contour", "plotly"]);
@@ -8,11 +12,13 @@ const HEAVY = new Set(["heatmap", "contour", "plotly"]);
 function themed(json) {
   const style = getComputedStyle(document.documentElement);
   return JSON.parse(json, (key, value) =>
-    typeof value === "string" && /^var\(--\w+\)$/.test(value) && !/text$/.test(key) ? style.getPropertyValue(value.slice(4, -1)).trim() : value,
+    typeof value === "string" && /^var\(--\w+\)$/.test(value) && !/text$/.test(key)
+      ? style.getPropertyValue(value.slice(4, -1)).trim()
+      : value,
   );
 }
 
-class Panel {
+export class Panel {
   /** @param {HTMLElement} element @param {number} number */
   constructor(element, number) {
     this.element = element;
@@ -94,7 +100,10 @@ class Panel {
   /** Touch only the traces that changed, and say whether that could be done. */
   drawMarks(contents, changed) {
     const first = (mark) => this.marks.slice(0, mark).reduce((count, { traces }) => count + traces.length, 0);
-    return swapTraces(this.graph, new Map(changed.map((mark) => [first(mark), tracesOf(this.marks[mark], contents[mark], this.layout)[0]])));
+    return swapTraces(
+      this.graph,
+      new Map(changed.map((mark) => [first(mark), tracesOf(this.marks[mark], contents[mark], this.layout)[0]])),
+    );
   }
 
   /** The title and legend. @param {Record<string, any>} frame */

@@ -12,7 +12,7 @@ const SWAPPED = ["x", "y", "text", "name", "customdata", "hovertemplate"];
  * @param {Map<number, Record<string, any>>} traces New traces, by their index.
  * @returns {boolean} False, with nothing done, where only a full redraw will do, as for a trace that is or was empty.
  */
-function swapTraces(graph, traces) {
+export function swapTraces(graph, traces) {
   const { _fullData: full, _fullLayout: layout, calcdata } = graph;
   if ([...traces].some(([index, trace]) => !trace.x.length || full[index].visible !== true)) return false;
   // Plotly's `plot` removes the layer of every type of trace that it is not given.
@@ -38,7 +38,12 @@ function swapTraces(graph, traces) {
   }
   if (bars) redrawn.find((trace) => trace.type === "bar")._module.crossTraceCalc(graph, layout._plots.xy);
   const stacked = [...graph.querySelectorAll(".scatterlayer > .trace")];
-  if (redrawn.length) layout._basePlotModules[0].plot(graph, redrawn.map((trace) => trace.index), { duration: 0 });
+  if (redrawn.length)
+    layout._basePlotModules[0].plot(
+      graph,
+      redrawn.map((trace) => trace.index),
+      { duration: 0 },
+    );
   // Plotly gathers the traces that it drew, which would lift a moving band over the lines in front of it.
   stacked.reduceRight((next, trace) => (trace.nextSibling === next ? trace : trace.parentNode.insertBefore(trace, next)), null);
   return true;

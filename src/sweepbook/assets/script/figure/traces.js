@@ -1,5 +1,7 @@
 // Putting one state's numbers into the traces that draw/plotly.py prepared.
 
+import { unpack } from "./unpack.js";
+
 /** @typedef {{kind: string, threshold: number, label: string, categories: string[]}} Scale */
 /** @typedef {{kind: string, traces: object[], arrays: Record<string, string>, places: number[][], swatch: string}} Mark */
 /** @typedef {{drawn: (number | null)[], data: (number | null)[], format: string}} Channel `drawn` is for Plotly. */
@@ -51,8 +53,16 @@ function outline(x, low, high) {
       run.push(at);
     } else if (run.length) {
       const back = [...run].reverse();
-      shape.x = shape.x.concat(run.map((i) => x[i]), back.map((i) => x[i]), null);
-      shape.y = shape.y.concat(run.map((i) => high[i]), back.map((i) => low[i]), null);
+      shape.x = shape.x.concat(
+        run.map((i) => x[i]),
+        back.map((i) => x[i]),
+        null,
+      );
+      shape.y = shape.y.concat(
+        run.map((i) => high[i]),
+        back.map((i) => low[i]),
+        null,
+      );
       run = [];
     }
   }
@@ -60,7 +70,8 @@ function outline(x, low, high) {
 }
 
 /** @param {any[]} values @param {number} length */
-const rows = (values, length) => Array.from({ length: values.length / length || 0 }, (_, row) => values.slice(row * length, (row + 1) * length));
+export const rows = (values, length) =>
+  Array.from({ length: values.length / length || 0 }, (_, row) => values.slice(row * length, (row + 1) * length));
 
 /** An axis's two ends as Plotly wants points, with a break after them. */
 const across = (axis) => [...axis.range.map((end) => (axis.type === "log" ? 10 ** end : end)), null];
@@ -109,8 +120,10 @@ function hover(channels, scales) {
  * @param {Record<string, Scale>} scales
  * @returns {Record<string, Channel>}
  */
-function channelsOf(mark, packed, scales) {
-  return Object.fromEntries(Object.entries(mark.arrays).map(([name, axis], at) => [name, channel(packed[at], scales[axis], mark.places[at])]));
+export function channelsOf(mark, packed, scales) {
+  return Object.fromEntries(
+    Object.entries(mark.arrays).map(([name, axis], at) => [name, channel(packed[at], scales[axis], mark.places[at])]),
+  );
 }
 
 /**
@@ -118,7 +131,7 @@ function channelsOf(mark, packed, scales) {
  * @param {{packed: string[], label: string, texts: string[]}} content
  * @param {{plotly: object, scales: Record<string, Scale>}} layout
  */
-function tracesOf(mark, { packed, label, texts }, layout) {
+export function tracesOf(mark, { packed, label, texts }, layout) {
   const channels = channelsOf(mark, packed, layout.scales);
   const drawn = Object.fromEntries(Object.entries(channels).map(([name, { drawn }]) => [name, drawn]));
   return mark.traces.map((trace) => {
@@ -132,17 +145,4 @@ function tracesOf(mark, { packed, label, texts }, layout) {
     filled.hovertemplate += label ? "<br>%{fullData.name}<extra></extra>" : "<extra></extra>";
     return filled;
   });
-}
-
-/**
- * A plain Plotly figure with its arrays put back; model/opaque.py took them out.
- * @param {any} node
- * @param {string[]} packed
- */
-function wholeFigure(node, packed) {
-  if (node === null || typeof node !== "object") return node;
-  if (Array.isArray(node)) return node.map((child) => wholeFigure(child, packed));
-  if (!("$array" in node)) return Object.fromEntries(Object.entries(node).map(([key, child]) => [key, wholeFigure(child, packed)]));
-  const { values } = unpack(packed[node.$array]);
-  return node.rows ? rows(values, values.length / node.rows) : values;
 }

@@ -6,7 +6,7 @@
  * @param {string} packed
  * @returns {Unpacked}
  */
-function unpack(packed) {
+export function unpack(packed) {
   if (packed[0] === "=") {
     const texts = packed.length > 1 ? packed.slice(1).split(",") : [];
     return { values: texts.map((text) => (text === "nan" ? null : Number(text))), step: 0 };

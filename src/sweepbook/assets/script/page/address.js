@@ -1,14 +1,16 @@
 // The address bar: `?cooling.t=0.1&cooling.mode=2` holds an illustration's state, and `cooling--pin.t=0` its pinned one.
 
+import { say } from "./load.js";
+
 /** The address's parameters as they will next be written. */
 const parameters = new URLSearchParams(location.search);
 /** A frame in a notebook has none. */
-const hasAddress = /^(http|file)/.test(location.protocol);
+export const hasAddress = /^(http|file)/.test(location.protocol);
 let addressTimer = 0;
 let addressStale = false;
 
 /** Each write is slow, and browsers refuse a flood of them, so a drag writes its first state and wherever it rests. */
-function writeAddress() {
+export function writeAddress() {
   addressStale = hasAddress;
   if (addressStale && !addressTimer) {
     const query = String(parameters);
@@ -30,7 +32,7 @@ function writeAddress() {
  * The names under a prefix, with their values.
  * @param {string} prefix
  */
-function named(prefix) {
+export function named(prefix) {
   return [...parameters].filter(([key]) => key.startsWith(`${prefix}.`)).map(([key, value]) => [key.slice(prefix.length + 1), value]);
 }
 
@@ -40,7 +42,7 @@ function named(prefix) {
  * @param {Control[]} controls
  * @param {State | null} state
  */
-function setAddress(prefix, controls, state) {
+export function setAddress(prefix, controls, state) {
   const before = String(parameters);
   for (const [name] of named(prefix)) parameters.delete(`${prefix}.${name}`);
   if (state) controls.forEach(({ name, slugs }, axis) => parameters.set(`${prefix}.${name}`, slugs[state[axis]]));
@@ -51,7 +53,7 @@ function setAddress(prefix, controls, state) {
  * A link to one illustration as it stands, with nothing of the others on its page.
  * @param {Illustration} ill
  */
-function linkTo({ id, pinPrefix, controls, state, pinned }) {
+export function linkTo({ id, pinPrefix, controls, state, pinned }) {
   const pairs = (prefix, stops) => (stops ? controls.map(({ name, slugs }, axis) => [`${prefix}.${name}`, slugs[stops[axis]]]) : []);
   const search = new URLSearchParams([...pairs(id, state), ...pairs(pinPrefix, pinned)]);
   return Object.assign(new URL(location.href), { search, hash: id }).href;
@@ -63,7 +65,7 @@ function linkTo({ id, pinPrefix, controls, state, pinned }) {
  * @param {Control[]} controls
  * @param {State} defaults
  */
-function readAddress(prefix, controls, defaults) {
+export function readAddress(prefix, controls, defaults) {
   const state = [...defaults];
   const notes = [];
   for (const [name, value] of named(prefix)) {

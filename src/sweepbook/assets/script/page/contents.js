@@ -1,7 +1,7 @@
 // The list of contents: it marks the section in view, and a narrow screen can open it at any illustration.
 
 /** @param {HTMLElement} contents */
-function startContents(contents) {
+export function startContents(contents) {
   contents.addEventListener("click", ({ target }) => target.closest("a") && contents.hidePopover?.());
   const opener = document.querySelector(".contents-button");
   for (const header of opener ? document.querySelectorAll(".illustration > header") : []) header.prepend(opener.cloneNode(true));

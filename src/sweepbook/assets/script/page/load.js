@@ -1,11 +1,13 @@
 // Loading scripts and data. Everything comes by <script>, because fetch fails on file://.
 
+import { parts } from "./tools.js";
+
 /**
  * What the build tells the page. URLs start from the site's root, which `base` leads to.
  * @type {{base: string, scripts: Record<string, string>, words: Record<string, string>,
  *   illustrations: {id: string, text: string, figure: string}[]}}
  */
-const page = JSON.parse(document.querySelector("script.page-settings").textContent);
+export const page = JSON.parse(document.querySelector("script.page-settings").textContent);
 
 /**
  * Run a script that a one-file page carries inside itself, gzipped and in base64.
@@ -26,7 +28,7 @@ const embedded = new Map([...document.querySelectorAll("script[data-file]")].map
  * @param {string} url
  * @returns {Promise<any>}
  */
-function load(url) {
+export function load(url) {
   if (embedded.has(url)) return runEmbedded(embedded.get(url).text);
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
@@ -47,7 +49,7 @@ const loaded = new Map();
  * Like `load`, but only once, unless it failed.
  * @param {string} url
  */
-function loadOnce(url) {
+export function loadOnce(url) {
   if (!loaded.has(url)) {
     loaded.set(url, load(url));
     loaded.get(url).catch(() => loaded.delete(url));
@@ -60,6 +62,6 @@ function loadOnce(url) {
  * @param {string} key
  * @param {Record<string, string>} [parts]
  */
-function say(key, parts = {}) {
+export function say(key, parts = {}) {
   return page.words[key].replace(/\{(\w+)\}/g, (gap, name) => parts[name] ?? gap);
 }

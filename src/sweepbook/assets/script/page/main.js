@@ -1,5 +1,12 @@
 // Starting the page.
 
+import { hasAddress, linkTo, writeAddress } from "./address.js";
+import { startContents } from "./contents.js";
+import { loadOnce, page, say } from "./load.js";
+import { spoken } from "./text.js";
+import { part, remark, startTools } from "./tools.js";
+import { Illustration, same } from "./view.js";
+
 const illustrations = page.illustrations.map((urls) => new Illustration(urls));
 
 /** Gather the controls and what they move, so that the controls can stay in sight beside it. */

@@ -1,10 +1,13 @@
 // Predict, then see. The reader's choice is neither stored nor sent.
 
+import { say } from "./load.js";
+import { spoken } from "./text.js";
+
 /**
  * @param {HTMLElement} chosen
  * @param {Illustration | undefined} ill
  */
-function predict(chosen, ill) {
+export function predict(chosen, ill) {
   const options = chosen.parentNode;
   if (options.querySelector("[aria-pressed]")) return;
   const right = options.children[options.dataset.answer];

@@ -1,5 +1,7 @@
 // Looking up a state's frame in the tiles that publish/frames.py wrote.
 
+import { load } from "./load.js";
+
 /** @typedef {number[]} State One stop index for each control. */
 /** @typedef {{names: string[], shape: number[], tile: number[], folder?: string, data?: any[][]}} Group */
 
@@ -17,7 +19,10 @@ function loadTile(url) {
       tiles.set(url, data);
       if (tiles.size > MOST_TILES) tiles.delete(tiles.keys().next().value);
     });
-    arriving.set(url, stored.finally(() => arriving.delete(url)));
+    arriving.set(
+      url,
+      stored.finally(() => arriving.delete(url)),
+    );
   }
   return arriving.get(url);
 }
@@ -41,7 +46,7 @@ function locate(group, state) {
   return [`${group.folder}/${number}.js`, position];
 }
 
-class Store {
+export class Store {
   /** @param {{groups: Group[]}} index */
   constructor(index) {
     this.groups = index.groups;
@@ -109,9 +114,12 @@ let ahead = [];
  * @param {number} first
  * @param {boolean} others Whether to fetch along the other controls too.
  */
-function fetchAhead(stores, state, first, others) {
+export function fetchAhead(stores, state, first, others) {
   const nearest = stores.flatMap((store) => store.around(state, first, others)).sort((a, b) => a[0] - b[0]);
-  ahead = nearest.slice(0, MOST_TILES / 2).map(([, url]) => url).reverse();
+  ahead = nearest
+    .slice(0, MOST_TILES / 2)
+    .map(([, url]) => url)
+    .reverse();
   const next = () => {
     while (ahead.length && arriving.size < 4) loadTile(ahead.pop())?.then(next, () => (ahead = []));
   };

@@ -1,17 +1,19 @@
 // Live text: the numbers arrive formatted, so this only puts them in place.
 
+import { part } from "./tools.js";
+
 /**
  * An element's text as a reader has it: without hidden branches, and with each formula once.
  * @param {Node} node
  * @returns {string}
  */
-function spoken(node) {
+export function spoken(node) {
   if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? node.textContent : "";
   const parts = [...node.childNodes].filter((child) => !child.matches?.("[hidden], [aria-hidden], annotation"));
   return parts.map(spoken).join("").replace(/\s+/g, " ");
 }
 
-class LiveText {
+export class LiveText {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.slots = [...root.querySelectorAll("[data-slot]")].map((element) => ({ element, slot: element.dataset.slot, shown: null }));
@@ -42,6 +44,12 @@ class LiveText {
   describe() {
     if (!this.image) return;
     const parts = this.alt ? [this.alt] : this.image.parentNode.querySelectorAll(".panel-title, .panel-alt, .legend li, .settings");
-    this.image.setAttribute("aria-label", [...parts].map((part) => spoken(part).trim()).filter(Boolean).join(". "));
+    this.image.setAttribute(
+      "aria-label",
+      [...parts]
+        .map((part) => spoken(part).trim())
+        .filter(Boolean)
+        .join(". "),
+    );
   }
 }

@@ -1,17 +1,22 @@
-// The reader's tools. Each is fetched when it is first used: `data-tool="take.image"` calls `image` of the script `take`.
+// The reader's tools. Each is fetched when it is first used: `data-tool="download.image"` calls `image` of the script `download`.
+
+import { hasAddress } from "./address.js";
+import { loadOnce, page, say } from "./load.js";
+import { predict } from "./predict.js";
+import { spoken } from "./text.js";
 
 /** @type {DocumentFragment | undefined} */
-let parts;
+export let parts;
 
 /**
  * A fresh copy of one of the templates in parts/tools.html.
  * @param {string} name
  * @returns {HTMLElement}
  */
-const part = (name) => document.importNode(parts.querySelector(`[data-part="${name}"]`).content.firstElementChild, true);
+export const part = (name) => document.importNode(parts.querySelector(`[data-part="${name}"]`).content.firstElementChild, true);
 
 /** @param {string} name */
-async function loadTool(name) {
+export async function loadTool(name) {
   const [actions, { html, words }] = await Promise.all([loadOnce(page.scripts[name]), loadOnce(page.scripts.markup)]);
   if (!parts) {
     parts = document.createRange().createContextualFragment(html);
@@ -26,7 +31,7 @@ async function loadTool(name) {
  * @param {Illustration} ill
  * @param {string} message
  */
-function remark(ill, message) {
+export function remark(ill, message) {
   const note = ill.root.querySelector(".tool-note");
   note.textContent = message;
   clearTimeout(ill.remarking);
@@ -55,7 +60,7 @@ function setMenu(button, open) {
   if (!open) return;
   menu.scrollIntoView({ block: "nearest" });
   // Safari lets a page use the clipboard or the whole screen only just after a click.
-  for (const name of ["take", "present"]) loadTool(name).catch(() => {});
+  for (const name of ["download", "present"]) loadTool(name).catch(() => {});
 }
 
 const openMenu = () => document.querySelector('.more[aria-expanded="true"]');
@@ -106,9 +111,9 @@ function onSearchKey(event) {
 }
 
 /** @param {Illustration[]} all */
-function startTools(all) {
+export function startTools(all) {
   all.forEach(offerGlances);
-  for (const link of document.querySelectorAll('[data-tool="take.link"]')) link.hidden = !hasAddress;
+  for (const link of document.querySelectorAll('[data-tool="download.link"]')) link.hidden = !hasAddress;
   document.addEventListener("keydown", onMenuKey);
   document.addEventListener("keydown", onSearchKey);
   document.addEventListener("focusin", ({ target }) => {
@@ -117,7 +122,10 @@ function startTools(all) {
   });
   document.addEventListener("click", ({ target }) => {
     const ill = all.find(({ root }) => root.contains(target));
-    const [open, more, tool, option] = [openMenu(), ...[".more", "[data-tool]", ".predict-options button"].map((kind) => target.closest(kind))];
+    const [open, more, tool, option] = [
+      openMenu(),
+      ...[".more", "[data-tool]", ".predict-options button"].map((kind) => target.closest(kind)),
+    ];
     if (open) setMenu(open, false);
     if (more && more !== open) setMenu(more, true);
     if (tool) useTool(ill, tool);

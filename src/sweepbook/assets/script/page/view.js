@@ -1,5 +1,11 @@
 // One illustration. Its inputs are the truth; text and figure follow them together, or not at all.
 
+import { named, readAddress, setAddress } from "./address.js";
+import { loadOnce, page, say } from "./load.js";
+import { fetchAhead, Store } from "./store.js";
+import { LiveText, spoken } from "./text.js";
+import { loadTool } from "./tools.js";
+
 /** @typedef {{name: string, label: string, slugs: string[], texts: string[]}} Control */
 
 const SETTLE_MS = 600;
@@ -8,9 +14,9 @@ const SETTLE_MS = 600;
 const retryDelay = (failures) => Math.min(500 * 2 ** failures, 8000);
 
 /** @param {State | null} a @param {State | null} b */
-const same = (a, b) => String(a) === String(b);
+export const same = (a, b) => String(a) === String(b);
 
-class Illustration {
+export class Illustration {
   /** @param {{id: string, text: string, figure: string, values: string, code?: string}} urls */
   constructor(urls) {
     this.id = urls.id;
@@ -45,7 +51,11 @@ class Illustration {
     return this.fields.map((field) => {
       const inputs = [...field.querySelectorAll("input, select")];
       const [input] = inputs;
-      if (input.type === "radio") return Math.max(0, inputs.findIndex((radio) => radio.checked));
+      if (input.type === "radio")
+        return Math.max(
+          0,
+          inputs.findIndex((radio) => radio.checked),
+        );
       return input.type === "checkbox" ? Number(input.checked) : (input.selectedIndex ?? Number(input.value));
     });
   }

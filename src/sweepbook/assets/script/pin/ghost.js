@@ -1,5 +1,9 @@
 // A panel's pinned marks. They lie in an SVG of their own over Plotly's, so a move costs nothing more for them.
 
+import { SHAPES } from "./shapes.js";
+
+const { part, say } = sweepbook;
+
 const SVG = "http://www.w3.org/2000/svg";
 /** Far off any panel, yet near enough for a browser to draw a line to. */
 const FAR = 1e6;
@@ -37,7 +41,7 @@ function paint({ kind, traces }) {
   return { ...pen, opacity: trace.line ? 0.48 : 0.7 };
 }
 
-class Ghost {
+export class Ghost {
   /**
    * @param {Panel} panel
    * @param {Record<string, any>} frame The pinned state's.
@@ -53,7 +57,9 @@ class Ghost {
       if (!traces[at] || !moves(at)) return [];
       const shape = SHAPES[mark.kind](traces[at], traces, layout.plotly, mark);
       const path = svgElement("path", paint(mark));
-      return [...(shape.path ?? []), ...(shape.dots ?? [])].some(Boolean) ? [{ shape, path, label: contents[at].label, kind: mark.kind }] : [];
+      return [...(shape.path ?? []), ...(shape.dots ?? [])].some(Boolean)
+        ? [{ shape, path, label: contents[at].label, kind: mark.kind }]
+        : [];
     });
     this.layer = panel.box.appendChild(part("ghosts"));
     this.area = this.layer.firstElementChild;

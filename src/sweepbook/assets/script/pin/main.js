@@ -1,5 +1,7 @@
 // Pin and compare: one state stays on the page while the controls move on.
 
+import { Ghost } from "./ghost.js";
+
 const { loadOnce, page, part, say } = sweepbook;
 
 /** The pinned state's numbers, under the live ones. @returns {HTMLElement[]} */

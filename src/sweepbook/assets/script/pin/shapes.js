@@ -23,7 +23,12 @@ function levelLine({ x, y, z }, level) {
   const path = [];
   for (let row = 1; row < y.length; row++) {
     for (let column = 1; column < x.length; column++) {
-      const corners = [[row - 1, column - 1], [row - 1, column], [row, column], [row, column - 1]];
+      const corners = [
+        [row - 1, column - 1],
+        [row - 1, column],
+        [row, column],
+        [row, column - 1],
+      ];
       if (corners.some(([r, c]) => z[r][c] === null)) continue;
       const crossings = corners.flatMap(([r, c], at) => {
         const [s, d] = corners[(at + 1) % 4];
@@ -52,7 +57,7 @@ const dotsShape = (trace) => ({ dots: pathOf(trace), radius: trace.marker.size /
  * By kind of mark. Words and heatmaps would only hide what lies under them, and leave no ghost.
  * @type {Record<string, (trace: any, traces: any[], layout: any, mark: Mark) => Shape>}
  */
-const SHAPES = {
+export const SHAPES = {
   line: lineShape,
   arrow: lineShape,
   vrule: ({ x }) => ({ path: x.map((across, at) => (across === null ? null : [across, at % 3 ? Infinity : -Infinity])) }),

@@ -49,10 +49,16 @@ class Presentation {
     }
     const place = illustrations.indexOf(ill);
     this.element.querySelector(".place").textContent = say("present_place", { number: place + 1, count: illustrations.length });
-    for (const button of this.element.querySelectorAll("[data-step]")) button.disabled = !illustrations[place + Number(button.dataset.step)];
+    for (const button of this.element.querySelectorAll("[data-step]"))
+      button.disabled = !illustrations[place + Number(button.dataset.step)];
     ill.update();
     this.element.scrollTo(0, 0);
-    this.take(Math.max(0, ill.fields.findIndex((field) => field.matches(".slider"))));
+    this.take(
+      Math.max(
+        0,
+        ill.fields.findIndex((field) => field.matches(".slider")),
+      ),
+    );
   }
 
   /** Give a control the keys. */

@@ -1,5 +1,7 @@
 // Looking terms up in the files that publish/search.py wrote. Only those that a query needs are fetched.
 
+const { loadOnce } = sweepbook;
+
 /**
  * @typedef {object} Index
  * @property {number} count The number of sections.
@@ -36,15 +38,18 @@ async function scoresOf(index, term) {
 }
 
 /** The numbers of the sections that hold every term, best first. A rare term counts for more. */
-async function ranked(index, terms) {
+export async function ranked(index, terms) {
   const all = await Promise.all(terms.map((term) => scoresOf(index, term)));
   const total = (section) => all.reduce((sum, scores) => sum + scores.get(section) * Math.log(1 + index.count / scores.size), 0);
   const found = [...all[0].keys()].filter((section) => all.every((scores) => scores.has(section)));
-  return found.map((section) => [section, total(section)]).sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([section]) => section);
+  return found
+    .map((section) => [section, total(section)])
+    .sort((a, b) => b[1] - a[1] || a[0] - b[0])
+    .map(([section]) => section);
 }
 
 /** @param {Index} index @param {number} number */
-async function sectionAt(index, number) {
+export async function sectionAt(index, number) {
   const [first, file] = index.sections.findLast(([start]) => start <= number);
   const [url, trail, heading, text] = (await loadOnce(file))[number - first];
   return { url, trail, heading, text };

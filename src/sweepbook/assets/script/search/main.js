@@ -1,5 +1,8 @@
 // The search dialog.
 
+import { ranked, sectionAt } from "./index.js";
+import { fold, matches, termsOf } from "./terms.js";
+
 const { loadOnce, page, part, say } = sweepbook;
 
 const RESULTS_AT_ONCE = 10;

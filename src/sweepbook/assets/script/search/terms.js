@@ -7,12 +7,17 @@ const WORD = new RegExp(`((?:(?=\\p{L})[${DENSE}])+)|(?:(?![${DENSE}])[\\p{L}\\p
 const PLAIN = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
 
 /** Without case or accents. @param {string} text */
-function fold(text) {
-  return text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").normalize("NFC").replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter]);
+export function fold(text) {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .normalize("NFC")
+    .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter]);
 }
 
 /** A query's words, with a run of dense script as its overlapping pairs. @param {string} query */
-function termsOf(query) {
+export function termsOf(query) {
   const terms = [...fold(query).matchAll(WORD)].flatMap(([word, dense]) => {
     const characters = [...word];
     return dense && characters.length > 1 ? characters.slice(1).map((second, at) => characters[at] + second) : [word];
@@ -26,7 +31,7 @@ function termsOf(query) {
  * @param {string[]} terms
  * @returns {[number, number][]}
  */
-function matches(text, terms) {
+export function matches(text, terms) {
   const places = [];
   let folded = "";
   for (const { 0: character, index } of text.matchAll(/.\p{M}*/gsu)) {

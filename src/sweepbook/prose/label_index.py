@@ -42,7 +42,7 @@ def _source_words(heading: Node) -> str:
     return "".join(node.text for node in heading.walk() if node.kind in ("text", "maths", "value")).strip()
 
 
-class Survey:
+class LabelIndex:
     """`anchors` maps each page's URL to every name that a link may use there, and each name to its id."""
 
     def __init__(self, pages: tuple[Page, ...], ids: Mapping[str, str]) -> None:

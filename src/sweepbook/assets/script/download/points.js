@@ -1,5 +1,9 @@
 // The points that a figure shows now, as tables.
 
+import { csvLine } from "./csv.js";
+
+const { say } = sweepbook;
+
 /** @typedef {{panel: string, label: string, labelled: boolean, kind: string, scales: object, columns: Record<string, any[]>}} Series */
 
 /** A number with no more digits than its packing kept. @param {string} format A channel's, such as `.4~f`. */
@@ -14,7 +18,7 @@ function readable({ data, format }, scale) {
 }
 
 /** @returns {Series[]} */
-function seriesOf(ill, channelsOf) {
+export function seriesOf(ill, channelsOf) {
   return ill.figure.panels.flatMap((panel) => {
     const { scales } = panel.layout;
     const [title] = panel.frame[`${panel.number}.words`];
@@ -26,7 +30,10 @@ function seriesOf(ill, channelsOf) {
       const { x, y, z } = columns;
       if (z) Object.assign(columns, { x: y.flatMap(() => x), y: y.flatMap((up) => x.map(() => up)) });
       if (texts.length) columns.text = texts;
-      const names = { panel: title || say("panel_number", { number: panel.number + 1 }), label: label || say("mark_number", { number: at + 1 }) };
+      const names = {
+        panel: title || say("panel_number", { number: panel.number + 1 }),
+        label: label || say("mark_number", { number: at + 1 }),
+      };
       return lengthOf(columns) ? [{ ...names, labelled: Boolean(label), kind: mark.kind, scales, columns }] : [];
     });
   });
@@ -35,10 +42,17 @@ function seriesOf(ill, channelsOf) {
 const lengthOf = (columns) => Object.values(columns)[0].length;
 
 /** One row for each point, with the columns that any mark has. @param {Series[]} all */
-function pointLines(all) {
+export function pointLines(all) {
   const names = ["x", "y", "z", "low", "high", "to_x", "to_y", "text"].filter((name) => all.some(({ columns }) => name in columns));
   const rows = all.flatMap(({ panel, label, kind, scales, columns }) =>
-    Array.from({ length: lengthOf(columns) }, (_, at) => [panel, label, kind, scales.x.label, scales.y.label, ...names.map((name) => columns[name]?.[at])]),
+    Array.from({ length: lengthOf(columns) }, (_, at) => [
+      panel,
+      label,
+      kind,
+      scales.x.label,
+      scales.y.label,
+      ...names.map((name) => columns[name]?.[at]),
+    ]),
   );
   return [["panel", "mark", "kind", "x_label", "y_label", ...names], ...rows].map(csvLine);
 }
@@ -46,14 +60,17 @@ function pointLines(all) {
 const ROWS_AT_ONCE = 500;
 
 /** Fill a sheet with one mark's table at a time, and a list to choose another from. @param {Series[]} all */
-function showPoints(sheet, all) {
+export function showPoints(sheet, all) {
   const [select, table, further] = ["select", "table", ".further"].map((selector) => sheet.querySelector(selector));
   const nameOf = ({ panel, label }) => `${panel}: ${label}`;
   const element = (name, textContent, more) => Object.assign(document.createElement(name), { textContent }, more);
   const written = (item) => (typeof item === "number" ? String(item).replaceAll("-", "−") : (item ?? "—"));
   select.append(...all.map((series) => new Option(nameOf(series))));
   // A mark that the legend leaves out is seldom the one that a reader came for.
-  select.selectedIndex = Math.max(0, all.findIndex(({ labelled }) => labelled));
+  select.selectedIndex = Math.max(
+    0,
+    all.findIndex(({ labelled }) => labelled),
+  );
   select.onchange = () => {
     const series = all[select.selectedIndex];
     const { columns, scales } = series;

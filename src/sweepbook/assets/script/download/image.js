@@ -94,7 +94,7 @@ class Plate {
 }
 
 /** @param {Illustration} ill */
-async function figureImage(ill) {
+export async function figureImage(ill) {
   const side = ill.figure.panels[0].graph._fullLayout.width;
   const scale = Math.ceil(PANEL_PIXELS / side);
   const notes = [ill.describe(ill.shown), ill.root.querySelector(".pinned-note")?.textContent ?? ""];
@@ -114,4 +114,13 @@ async function figureImage(ill) {
   }
   for (const note of notes) y = plate.words(note, MARGIN, y, width, "13px", "--muted");
   return plate.paint(width + 2 * MARGIN, y + MARGIN, scale);
+}
+
+/** `Figure 13.1: One sine wave cools`, or as much of it as the illustration has. */
+export function titleOf({ root }) {
+  const pieces = [".figure-number", ":scope > header :is(h2, h3, h4, h5, h6)"].map((selector) => root.querySelector(selector));
+  return pieces
+    .filter(Boolean)
+    .map((piece) => sweepbook.spoken(piece).trim())
+    .join(": ");
 }

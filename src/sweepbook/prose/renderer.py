@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from sweepbook.prose.bibliography import Bibliography, Work
     from sweepbook.prose.blocks import Catalogue
     from sweepbook.prose.katex import Typesetter
-    from sweepbook.prose.live import Placed, Scope
+    from sweepbook.prose.label_index import LabelIndex
+    from sweepbook.prose.live import PlacedIllustration, Scope
     from sweepbook.prose.manuscript import Page
-    from sweepbook.prose.survey import Survey
     from sweepbook.prose.syntax.nodes import Node
     from sweepbook.settings import Settings
     from sweepbook.sweep.column import Column
@@ -48,12 +48,12 @@ class Heading(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Rendered:
+class RenderedPage:
     page: Page
     chapter: str
     html: Markup
     headings: tuple[Heading, ...]
-    illustrations: tuple[Placed, ...]
+    illustrations: tuple[PlacedIllustration, ...]
     has_maths: bool
     has_code: bool
     warnings: tuple[BookError, ...]
@@ -61,7 +61,7 @@ class Rendered:
 
 
 @dataclass(eq=False)
-class Shared:
+class BookContext:
     """What all pages of one rendering share. `sweeps` is by id, and `targets` by `heat:cooling`."""
 
     settings: Settings
@@ -70,23 +70,23 @@ class Shared:
     link: Link
     targets: Mapping[str, Sweep]
     sweeps: Mapping[str, Sweep]
-    survey: Survey
+    label_index: LabelIndex
     addresses: Mapping[str, str]
     catalogue: Catalogue
     bibliography: Bibliography
-    kinds: Mapping[str, Callable[[Writer, Node, Scope | None], str]]
+    kinds: Mapping[str, Callable[[PageRenderer, Node, Scope | None], str]]
     texts: dict[tuple[str, str, str, bool], tuple[Column[str], bool]] = field(default_factory=dict)
     templates: dict[tuple[str, bool], Template] = field(default_factory=dict)
     hints: int = 0
 
 
-class Writer:
+class PageRenderer:
     """`macros` is shared with later pages, since a definition holds from where it stands, as in LaTeX."""
 
-    def __init__(self, book: Shared, page: Page, medium: Medium, macros: dict[str, str]) -> None:
+    def __init__(self, book: BookContext, page: Page, medium: Medium, macros: dict[str, str]) -> None:
         self.book, self.page, self.medium, self.macros = book, page, medium, macros
         self.headings: list[Heading] = []
-        self.illustrations: list[Placed] = []
+        self.illustrations: list[PlacedIllustration] = []
         self.warnings: list[BookError] = []
         self.unseen_anchors: list[tuple[str, str, int]] = []
         self.images: dict[str, None] = {}
@@ -105,11 +105,11 @@ class Writer:
     def outermost(self) -> set[Node]:
         return set(self.page.tree.children)
 
-    def aside(self, macros: dict[str, str]) -> Writer:
-        """A writer for text that is wanted apart from the page, and leaves no trace on it."""
-        writer = Writer(self.book, self.page, "epub", macros)
-        writer.in_print = False  # Print's own templates take note of what they show.
-        return writer
+    def aside(self, macros: dict[str, str]) -> PageRenderer:
+        """A renderer for text that is wanted apart from the page, and leaves no trace on it."""
+        renderer = PageRenderer(self.book, self.page, "epub", macros)
+        renderer.in_print = False  # Print's own templates take note of what they show.
+        return renderer
 
     def where(self, line: int) -> Where:
         return Where(self.page.source, line or None)
@@ -142,7 +142,9 @@ class Writer:
         return self.book.link(self.page.url, url, fragment)
 
     def attributes(self, node: Node) -> dict[str, str]:
-        return node.attrs | ({"id": self.book.survey.ids[node]} if node in self.book.survey.ids else {})
+        return node.attrs | (
+            {"id": self.book.label_index.ids[node]} if node in self.book.label_index.ids else {}
+        )
 
     def add_heading(self, level: int, id: str, html: str) -> None:
         listed = _NOT_IN_CONTENTS.sub("", html)

@@ -9,7 +9,7 @@ const LOG_RATIO = 1000;
  * @returns {{heights: (number | null)[], labelled: number[], log: boolean, steps: boolean}}
  *   `labelled` are the stops whose values name the heights.
  */
-function profile(items) {
+export function profile(items) {
   const worded = items.some((item) => typeof item !== "number" && !["inf", "-inf", "nan"].includes(item));
   const kinds = new Map(worded ? [...new Set(items)].sort().map((item, level) => [item, level]) : []);
   let numbers = items.map((item) => (worded ? kinds.get(item) : typeof item === "number" ? item : null));
@@ -33,7 +33,7 @@ function profile(items) {
  * @param {(number | null)[]} heights
  * @param {boolean} joined
  */
-function pathsOf(heights, joined) {
+export function pathsOf(heights, joined) {
   const has = (stop) => (heights[stop] ?? null) !== null;
   let [line, dots] = ["", ""];
   heights.forEach((height, stop) => {

@@ -11,7 +11,7 @@ function cell(item) {
 }
 
 /** @param {any[]} row */
-const csvLine = (row) => `${row.map(cell).join(",")}\r\n`;
+export const csvLine = (row) => `${row.map(cell).join(",")}\r\n`;
 
 /** Without a byte-order mark Excel misreads anything beyond ASCII. @param {string[]} lines */
-const csvFile = (lines) => new Blob(["\ufeff", lines.join("")], { type: "text/csv;charset=utf-8" });
+export const csvFile = (lines) => new Blob(["\ufeff", lines.join("")], { type: "text/csv;charset=utf-8" });

@@ -137,7 +137,7 @@ class _Mender:
             self.open[name] += 1
 
 
-def mended(html: str, strict: bool) -> str:
+def normalized_html(html: str, strict: bool) -> str:
     """`html` with every element closed once and in order. `strict` gives XHTML, with no script."""
     mender = _Mender(strict)
     for piece in PIECE.finditer(html):

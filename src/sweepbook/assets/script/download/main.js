@@ -1,17 +1,18 @@
 // Taking it away: a link, an image, tables and the source.
 
-const { linkTo, loadOnce, page, part, remark, say, spoken } = sweepbook;
+import { csvFile, csvLine } from "./csv.js";
+import { figureImage, titleOf } from "./image.js";
+import { pointLines, seriesOf, showPoints } from "./points.js";
 
-/** `Figure 13.1: One sine wave cools`, or as much of it as the illustration has. */
-function titleOf({ root }) {
-  const pieces = [".figure-number", ":scope > header :is(h2, h3, h4, h5, h6)"].map((selector) => root.querySelector(selector));
-  return pieces.filter(Boolean).map((piece) => spoken(piece).trim()).join(": ");
-}
+const { linkTo, loadOnce, page, part, remark, say, spoken } = sweepbook;
 
 /** A file's name that tells which state it holds. */
 function nameOf(ill) {
   const settings = ill.controls.map(({ name, slugs }, axis) => `${name}=${slugs[ill.shown[axis]]}`);
-  return [ill.id, ...settings].join("_").replace(/[^\p{L}\p{N}_.=-]+/gu, "-").slice(0, 100);
+  return [ill.id, ...settings]
+    .join("_")
+    .replace(/[^\p{L}\p{N}_.=-]+/gu, "-")
+    .slice(0, 100);
 }
 
 /** @param {Blob} blob @param {string} name */

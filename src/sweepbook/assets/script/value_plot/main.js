@@ -1,5 +1,7 @@
 // The sweep at a glance: one readout across one control, with the other controls as they stand.
 
+import { pathsOf, profile } from "./plot.js";
+
 const { part, say } = sweepbook;
 
 const RETRY_MS = 2000;
@@ -102,7 +104,11 @@ class Glance {
       }
       const plotted = profile(items);
       const frames = await Promise.all(plotted.labelled.map((stop) => ill.texts.at(base.with(axis, stop))));
-      if (key === this.key) this.draw(plotted, frames.map((frame) => frame[this.slot]));
+      if (key === this.key)
+        this.draw(
+          plotted,
+          frames.map((frame) => frame[this.slot]),
+        );
     } catch {
       if (key !== this.key) return;
       this.key = null;

@@ -1,0 +1,8 @@
+"""Words in and about a figure."""
+
+WORDS = {
+    "plot": "A plot",
+    "plot_of": "A plot of {y} against {x}",
+    "pinned_label": "{label} (pinned)",
+    "pinned_apart": "The pinned state has other axes.",
+}

@@ -1,0 +1,13 @@
+"""Words in tables of numbers."""
+
+WORDS = {
+    "points_of": "Points of",
+    "panel_number": "Panel {number}",
+    "mark_number": "mark {number}",
+    "column_low": "low",
+    "column_high": "high",
+    "column_to_x": "to x",
+    "column_to_y": "to y",
+    "column_text": "text",
+    "further_rows": "Show more rows ({shown} of {total} so far)",
+}

@@ -1,0 +1,11 @@
+"""Words that lead from page to page."""
+
+WORDS = {
+    "all_contents": "All chapters…",
+    "pages": "Previous and next page",
+    "previous": "Previous",
+    "next": "Next",
+    "start_reading": "Start reading",
+    "downloads": "Downloads",
+    "not_found": "There is no such page",
+}
