@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+CELL_LINES = 100_000
+"""In a notebook, a `Where.line` is the cell's number times this, plus the line within the cell."""
+
 
 class Where(NamedTuple):
     """A place in the book: a path relative to its folder, and a line if one is known."""
@@ -11,6 +14,9 @@ class Where(NamedTuple):
     line: int | None = None
 
     def __str__(self) -> str:
+        if self.line and self.file.lower().endswith(".ipynb"):
+            cell, line = divmod(self.line, CELL_LINES)
+            return self.file + (f", cell {cell}" if cell else "") + (f", line {line}" if line else "")
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
@@ -28,6 +34,10 @@ class BookError(Exception):
     def at(self, where: Where | None) -> "BookError":
         """This error, placed at `where` unless it knows its place already."""
         return BookError(self.message, self.where or where)
+
+
+class UsageError(BookError):
+    """A mistake in a command's arguments, and not in the book. The command line exits with 2 on it."""
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:

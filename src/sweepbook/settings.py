@@ -28,6 +28,10 @@ class Settings:
     paper: str = "A4"
     chromium: str = ""
     max_states: int = 1_000_000
+    execute: bool = True
+    widget_states: int = 600
+    time_limit: int = 600
+    profile: list[str] = field(default_factory=list)
 
 
 _KINDS = {
@@ -62,6 +66,8 @@ def _checked(key: str, value: Any, types: dict[str, Any]) -> Any:
     inner = value.values() if isinstance(value, dict) else value
     if type(value) is not kind or (get_args(types[name]) and not all(isinstance(v, str) for v in inner)):
         raise BookError(f"The setting '{key}' must be {_KINDS[kind]}.")
+    if kind is int and value < 1:
+        raise BookError(f"The setting '{key}' must be 1 or more, not {value}.")
     if name in _PATTERNS and not re.fullmatch(_PATTERNS[name][0], value):
         raise BookError(f"The setting '{key}' must be {_PATTERNS[name][1]}, not '{value}'.")
     return value.rstrip("/") + "/" if name == "url" and value else value
