@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
-    "Slider Symlog Table Tex Text Value View illustration shared",
+    "Slider Symlog Table Tex Text Value View depends_on illustration shared",
     "commands.build": "build",
     "commands.diff": "diff",
     "errors": "BookError",

@@ -2,6 +2,7 @@
 
 from sweepbook.model.controls import Checkbox, Choice, Slider
 from sweepbook.model.illustrations import Claim, Table, illustration
+from sweepbook.model.inputs import depends_on
 from sweepbook.model.kinds import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
 from sweepbook.model.scales import Symlog
 from sweepbook.model.shared import shared
@@ -30,6 +31,7 @@ __all__ = [
     "Text",
     "Value",
     "View",
+    "depends_on",
     "illustration",
     "shared",
 ]

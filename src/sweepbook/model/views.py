@@ -127,7 +127,7 @@ def _seat(given: Iterable[Any], within: MarkSlot, seated: dict[MarkSlot, Mark]) 
 class Panel:
     """One pair of axes. It takes marks, lists of marks, None for an absent mark, or one Plotly figure."""
 
-    __slots__ = ("marks", "spec", "words")
+    __slots__ = ("figures", "marks", "spec", "words")
 
     def __init__(
         self,
@@ -156,6 +156,7 @@ class Panel:
                     )
                 break
         self.marks: tuple[Mark, ...] = marks
+        self.figures: Any = None
         self.spec = _spec(
             (x_label, x_scale, _span(x_range), () if x_ticks is None else _marked(x_ticks)),
             (y_label, y_scale, _span(y_range), () if y_ticks is None else _marked(y_ticks)),
