@@ -1,17 +1,16 @@
-"""KaTeX, run at build time in an embedded JavaScript engine."""
+"""Formulas as KaTeX's markup, set at build time and kept."""
 
 import hashlib
 import json
 import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from sweepbook.errors import BookError, Where, suggest
+from sweepbook.prose.katex_engine import KatexEngine, katex_source
 from sweepbook.prose.tex import define, preamble
 
-SCRIPT = Path(__file__).parents[1] / "vendor" / "katex" / "katex.min.js"
 MAX_LENGTH = 50_000
 
 # Commands that LaTeX or MathJax has and KaTeX lacks.
@@ -34,18 +33,9 @@ _STAND_INS = {
 }
 _IGNORED = ("label", "require", "vspace")
 
-# The result goes through JSON because the engine cannot hand back a string that it holds in pieces.
-_TYPESET = """(job) => {
-  const [tex, preamble, displayMode, output] = JSON.parse(job);
-  const trust = (use) => use.command.startsWith("html", 1) || /^http/.test(use.protocol);
-  const options = {macros: {}, strict: false, maxExpand: 10000, trust};
-  try {
-    if (preamble) katex.__parse(preamble, {...options, globalGroup: true});
-    return JSON.stringify({html: katex.renderToString(tex, {...options, displayMode, output})});
-  } catch (error) {
-    return JSON.stringify({error: error.rawMessage ?? error.message, position: error.position});
-  }
-}"""
+
+def _job(tex: str, macros: Mapping[str, str], display: bool, mathml_only: bool) -> str:
+    return json.dumps([tex, preamble(tex, macros), display, "mathml" if mathml_only else "htmlAndMathml"])
 
 
 class Typesetter:
@@ -58,17 +48,24 @@ class Typesetter:
         self.known = known
 
     @cached_property
-    def _edition(self) -> str:
-        return hashlib.sha256(SCRIPT.read_bytes() + _TYPESET.encode()).hexdigest()
+    def _engine(self) -> KatexEngine:
+        return KatexEngine()
 
     @cached_property
-    def _engine(self) -> tuple[Any, Any]:
-        import quickjs
+    def _version(self) -> str:
+        return hashlib.sha256(katex_source().encode()).hexdigest()
 
-        context = quickjs.Context()
-        context.set_max_stack_size(4 << 20)
-        context.eval(SCRIPT.read_text(encoding="utf-8"))
-        return context, context.eval(_TYPESET)
+    def _key(self, job: str) -> str:
+        return hashlib.sha256((self._version + job).encode()).hexdigest()[:32]
+
+    def prefetch(self, formulas: Iterable[tuple[str, bool]], *, mathml_only: bool = False) -> None:
+        """Start on the `(tex, display)` that are likely to be asked for. A wrong guess only wastes time."""
+        jobs = (
+            _job(tex, self.macros, display, mathml_only)
+            for tex, display in formulas
+            if len(tex) <= MAX_LENGTH
+        )
+        self._engine.start([job for job in dict.fromkeys(jobs) if self.known.get(self._key(job)) is None])
 
     def typeset(
         self,
@@ -83,10 +80,10 @@ class Typesetter:
         if len(tex) > MAX_LENGTH:
             raise BookError(f"This formula is over {MAX_LENGTH:,} characters long. Is it closed?", where)
         macros = self.macros if macros is None else macros
-        job = json.dumps([tex, preamble(tex, macros), display, "mathml" if mathml_only else "htmlAndMathml"])
-        key = hashlib.sha256((self._edition + job).encode()).hexdigest()[:32]
+        job = _job(tex, macros, display, mathml_only)
+        key = self._key(job)
         if (html := self.known.get(key)) is None:
-            result = json.loads(self._engine[1](job))
+            result = self._engine.result(job)
             if "error" in result:
                 raise _explained(result, tex, macros, where)
             html = self.known[key] = result["html"]
@@ -96,7 +93,7 @@ class Typesetter:
 def _explained(result: dict[str, Any], tex: str, macros: Mapping[str, str], where: Where | None) -> BookError:
     reason, position, hint = result["error"].rstrip("."), result.get("position") or 0, ""
     if unknown := re.fullmatch(r"Undefined control sequence: (\\.*)", reason):
-        built_in = re.findall(r'"\\(\\[A-Za-z]+)"', SCRIPT.read_text(encoding="utf-8"))
+        built_in = re.findall(r'"\\(\\[A-Za-z]+)"', katex_source())
         names = sorted({*built_in, *macros, r"\val", r"\eqref"})
         close = suggest(unknown[1], names)
         hint = f" {close}" if close.startswith("Did") else ""
