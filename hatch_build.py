@@ -14,8 +14,10 @@ WANTED = {
     "katex": ("katex", ["dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
     "plotly-basic": ("plotly.js-basic-dist-min", ["*.min.js"]),
     "plotly-cartesian": ("plotly.js-cartesian-dist-min", ["*.min.js"]),
+    # These are bundled with our scripts, and need only their licences copied.
     "plotly-marks": ("plotly.js", []),
-    "script": ("minisearch", []),
+    "minisearch": ("minisearch", []),
+    "stemmer": ("stemmer", []),
     "figures": ("source-sans", ["TTF/SourceSans3-Regular.ttf", "TTF/SourceSans3-Semibold.ttf"]),
     "serif": (
         "@fontsource/source-serif-4",
@@ -54,8 +56,11 @@ class VendorHook(BuildHookInterface):  # type: ignore[type-arg]
         shutil.rmtree(vendor, ignore_errors=True)
         for folder, (package, patterns) in WANTED.items():
             (vendor / folder).mkdir(parents=True)
-            for pattern in [*patterns, "LICENSE*"]:
-                for file in (root / "node_modules" / package).glob(pattern):
+            source = root / "node_modules" / package
+            licence = next(file for file in source.iterdir() if file.name.upper().startswith("LICENSE"))
+            shutil.copy(licence, vendor / folder / "LICENSE")
+            for pattern in patterns:
+                for file in source.glob(pattern):
                     shutil.copy(file, vendor / folder)
         if node(["bundle.mjs"], cwd=root):
             raise RuntimeError("esbuild could not bundle the scripts; its message is above.")

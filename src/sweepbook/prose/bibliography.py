@@ -1,13 +1,11 @@
 """BibTeX files, read by pybtex when a page first cites something."""
 
-import codecs
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from importlib import import_module
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,78 +18,113 @@ _SHOWN = (
     *("publisher", "school", "institution", "howpublished", "note"),
 )
 _MONTH = re.compile(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b")
-_FORMULA = re.compile(r"((?<!\\)\$[^$]+\$)")
-_STYLE = re.compile(
-    r"\\(?:emph|text(?:it|bf|sc|rm|sf|tt|normal)|mbox|url|em|it|bf|sc|rm|tt|relax)(?![A-Za-z])\s*"
-)
-_SIGN = re.compile(r"\\([{}$&%#_])|[{}]")
-
-
-def decoded(latex: str) -> str:
-    """A field as Unicode text, with any formula left between its dollar signs."""
-    import_module("latexcodec")  # Registers the codec.
-
-    def text(part: str) -> str:
-        plain = _STYLE.sub("", part).replace("\\%", "\0").replace("%", "\0")
-        plain = str(codecs.decode(plain, "ulatex")).replace("\0", "%")  # type: ignore[call-overload]
-        plain = re.sub(r"\\(La)?TeX\b", r"\1TeX", plain)
-        return (
-            part[: len(part) - len(part.lstrip())]
-            + _SIGN.sub(r"\1", plain).strip()
-            + part[len(part.rstrip()) :]
-        )
-
-    parts = _FORMULA.split(latex)
-    joined = "".join(
-        part if index % 2 or not part.strip() else text(part) for index, part in enumerate(parts)
-    )
-    return unicodedata.normalize("NFC", joined)
+_OWN_FIELDS = ("title", "doi", "url", "eprint", "pages", "note")
+"""What an entry does not take from the one that its `crossref` names."""
 
 
 @dataclass(frozen=True)
 class Work:
-    """`authors` are (family name, initials); `more` says that the entry ends its list with "and others"."""
+    """An entry of the bibliography, ready to show.
+
+    `authors` are (family name, initials); `more` says that the entry ends its list with "and others". Each
+    of `fields` is text and formulas by turns.
+    """
 
     key: str
     authors: tuple[tuple[str, str], ...]
     more: bool
     year: str
-    fields: Mapping[str, str]
+    fields: Mapping[str, tuple[str, ...]]
     link: str
+    warnings: tuple[BookError, ...]
     letter: str = ""
 
     @property
+    def title(self) -> str:
+        return _plain(self.fields.get("title", ()))
+
+    @property
     def order(self) -> tuple[str, str, str]:
-        names = " ".join(family for family, _ in self.authors) or self.fields.get("title", "")
-        return unicodedata.normalize("NFKD", names).casefold(), self.year, self.fields.get("title", "")
+        names = " ".join(family for family, _ in self.authors) or self.title
+        return unicodedata.normalize("NFKD", names).casefold(), self.year, self.title
 
     @property
     def short(self) -> tuple[tuple[str, ...], bool]:
         """The names in a citation, and whether "et al." follows them."""
-        names = tuple(family for family, _ in self.authors) or (roughly(self.fields.get("title", self.key)),)
+        names = tuple(family for family, _ in self.authors) or (self.title or self.key,)
         return (names[:1], True) if self.more or len(names) > 2 else (names, False)
 
 
-def _work(entry: Any, entries: Mapping[str, Any]) -> Work:
-    parent = entries.get(entry.fields.get("crossref", ""))
-    given = {key.lower(): value for each in (parent, entry) if each for key, value in each.fields.items()}
-    people = entry.persons.get("author") or entry.persons.get("editor") or []
-    authors = []
-    for person in people:
-        first = decoded(" ".join(person.first_names + person.middle_names)).replace(".", " ")
-        initials = " ".join(
-            "-".join(f"{part[0]}." for part in name.split("-") if part) for name in first.split()
-        )
-        authors.append((decoded(" ".join(person.prelast_names + person.last_names)), initials))
-    more = bool(authors) and authors[-1] == ("others", "")
-    doi = re.sub(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", "", given.get("doi", ""))
+def _plain(parts: tuple[str, ...]) -> str:
+    return "".join(roughly(part) if index % 2 else part for index, part in enumerate(parts))
+
+
+def _fields(entry: Any, parent: Any) -> dict[str, str]:
+    """The entry's fields, with those that it takes from the book or proceedings that hold it."""
+    own, above = ({k.lower(): v for k, v in each.fields.items()} if each else {} for each in (entry, parent))
+    taken = {key: value for key, value in above.items() if key not in _OWN_FIELDS}
+    if "title" in above:
+        taken.setdefault("booktitle" if "title" in own else "title", above["title"])
+    return taken | own
+
+
+def _initials(given_names: str) -> str:
+    names = given_names.replace(".-", "-").replace(".", " ").split()
+    return " ".join("-".join(f"{part[0]}." for part in name.split("-") if part) for name in names)
+
+
+def _link(given: Mapping[str, str]) -> str:
+    if doi := re.sub(r"^(https?://(dx\.)?doi\.org/|doi:\s*)", "", given.get("doi", "")):
+        return f"https://doi.org/{doi}"
     is_arxiv = "arxiv" in (given.get("archiveprefix", "") + given.get("eprinttype", "")).lower()
-    link = f"https://doi.org/{doi}" if doi else given.get("url", "")
-    link = link or (f"https://arxiv.org/abs/{given['eprint']}" if is_arxiv and "eprint" in given else "")
+    arxiv = f"https://arxiv.org/abs/{given['eprint']}" if is_arxiv and "eprint" in given else ""
+    return given.get("url") or arxiv or given.get("adsurl", "")
+
+
+def _work(entry: Any, entries: Mapping[str, Any], where: Callable[[], Where]) -> Work:
+    # pylatexenc is slow to import, and most books cite nothing.
+    from sweepbook.prose.bibtex_text import address, field_text
+
+    faults: list[str] = []
+    addresses: list[str] = []
+
+    def decoded(latex: str) -> tuple[str, ...]:
+        text = field_text(latex)
+        faults.extend(
+            f"holds TeX that is shown as typed, '{each}'. Write it as text" for each in text.unknown
+        )
+        addresses.extend(text.addresses)
+        return text.parts
+
+    def name(words: list[str]) -> str:
+        return _plain(decoded(" ".join(words)))
+
+    parent = entries.get(crossref := entry.fields.get("crossref", ""))
+    if crossref and not parent:
+        faults.append(f"has the crossref '{crossref}', which is no entry. Add it, or copy its fields")
+    given = _fields(entry, parent)
+    roles = (each.persons.get(role) for role in ("author", "editor") for each in (entry, parent) if each)
+    authors = [
+        (
+            name(person.prelast_names + person.last_names),
+            ", ".join(
+                filter(
+                    None,
+                    (_initials(name(person.first_names + person.middle_names)), name(person.lineage_names)),
+                )
+            ),
+        )
+        for person in next(filter(None, roles), [])
+    ]
+    more = bool(authors) and authors[-1] == ("others", "")
     fields = {key: decoded(given[key]) for key in _SHOWN if given.get(key)}
-    year = decoded(given.get("year", "")) or given.get("date", "")[:4]
-    link = re.sub(r"\\([_&%#~])|[{}]", r"\1", link)
-    return Work(entry.key, tuple(authors[: len(authors) - more]), more, year, fields, link)
+    link = address(_link(given)) or next((each for each in addresses if each.startswith("http")), "")
+    fields = {key: parts for key, parts in fields.items() if parts not in ((link,), ("",))}
+    year = _plain(decoded(given.get("year", ""))) or given.get("date", "")[:4]
+    warnings = tuple(
+        BookError(f"The entry '{entry.key}' {fault}.", where()) for fault in dict.fromkeys(faults)
+    )
+    return Work(entry.key, tuple(authors[: len(authors) - more]), more, year, fields, link, warnings)
 
 
 def _last_line_of(key: str, text: str) -> int | None:
@@ -135,12 +168,17 @@ class Bibliography:
     def entries(self) -> Mapping[str, Any]:
         return _entries(self.root, self.files) if self.files else {}
 
+    def _where(self, key: str) -> Where:
+        places = [Where(file, _last_line_of(key, read_text(self.root, file))) for file in self.files]
+        return next((place for place in places if place.line), places[0])
+
+    def _work(self, key: str) -> Work:
+        return _work(self.entries[key], self.entries, partial(self._where, key))
+
     @cached_property
     def _works(self) -> dict[str, Work]:
         keys = {key.lower() for key in self.cited if key in self.entries}
-        works = sorted(
-            (_work(self.entries[key], self.entries) for key in keys), key=lambda w: (w.order, w.key)
-        )
+        works = sorted(map(self._work, keys), key=lambda w: (w.order, w.key))
         alike, seen = Counter((work.short, work.year) for work in works), Counter[Any]()
         lettered = {}
         for work in works:
@@ -153,4 +191,4 @@ class Bibliography:
     def find(self, key: str) -> Work | None:
         if key not in self.entries:
             return None
-        return self._works.get(key.lower()) or _work(self.entries[key], self.entries)
+        return self._works.get(key.lower()) or self._work(key)

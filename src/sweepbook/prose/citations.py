@@ -99,8 +99,7 @@ def _warn(renderer: PageRenderer, key: str, line: int) -> None:
         )
 
 
-def _field(renderer: PageRenderer, text: str) -> Markup:
-    parts = re.split(r"\$([^$]+)\$", text)
+def _field(renderer: PageRenderer, parts: tuple[str, ...]) -> Markup:
     nodes = [Node("maths" if index % 2 else "text", 0, "inline", part) for index, part in enumerate(parts)]
     return Markup(renderer.html(nodes, None))
 
@@ -113,6 +112,7 @@ def listed(renderer: PageRenderer) -> str:
     ]
     if not works:
         return ""
+    renderer.warnings += [warning for work, _, _ in works for warning in work.warnings]
     # Pandoc's authors end the page with a heading of their own for the list.
     last = next((node for node in reversed(renderer.page.tree.children) if node.kind != "footnote"), None)
     return renderer.fill("_references", None, works=works, headed=not (last and last.kind == "heading"))
