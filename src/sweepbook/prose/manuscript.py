@@ -18,6 +18,7 @@ from sweepbook.prose.page import (
     title_from_name,
     words_of,
 )
+from sweepbook.prose.published import in_edition, is_draft, page_sources
 from sweepbook.prose.readers import READERS
 from sweepbook.prose.readers.document import Document
 from sweepbook.settings import Settings, place_of
@@ -106,10 +107,10 @@ def read_manuscript(root: Path, settings: Settings) -> Manuscript:
     listed, warnings = listed_pages(root, sources, settings.nav)
 
     ours, others = dict[str, Document](), dict[str, Document]()
-    for source in sources:
-        document = _read_document(root, source, settings)
-        if document.meta.get("draft") is not True and document.meta.get("published") is not False:
-            ours[source] = document
+    for source in page_sources(root, sources, listed):
+        document, where = _read_document(root, source, settings), Where(f"{CONTENT}/{source}")
+        if not is_draft(document.meta, where):
+            (ours if in_edition(document.meta, where, settings) else others)[source] = document
     if not ours:
         raise BookError(f"There is no page in {folder}. Write one, such as {CONTENT}/index.md.")
 

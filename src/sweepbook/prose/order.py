@@ -79,9 +79,8 @@ def listed_pages(
     by_stem, named = {stem: source for source, stem in stems.items()}, _by_name(sources)
     for entry in read_toc(root):
         path = _normal(entry.path)
-        stem, suffix = posixpath.splitext(path)
         # A table may name a notebook whose page is the Markdown file beside it.
-        page = by_stem.get(path) or (by_stem.get(stem) if suffix.lower() in READERS else None)
+        page = by_stem.get(path) or by_stem.get(posixpath.splitext(path)[0])
         found = [page] if page else named.get(path, [])
         if not found and re.search(r"[*?[]", path):
             found = [s for s in sources if fnmatch.filter([_normal(s), stems[s]], path)]
