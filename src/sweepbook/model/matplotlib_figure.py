@@ -94,7 +94,7 @@ def capture_matplotlib(figure: Figure) -> CapturedFigure:
             elif _shows_its_cells(artist):
                 change(artist, "interpolation", "none")
         changes.callback(figure.set_dpi, dpi)
-        figure.draw(MixedModeRenderer(figure, width, height, RASTER_DPI, renderer))  # type: ignore[arg-type]
+        figure.draw(MixedModeRenderer(figure, width, height, RASTER_DPI, renderer))  # type: ignore[arg-type, no-untyped-call]
     parts = (("frame", _frame(figure, renderer).text), *renderer.parts())
     stored = StoredFigure("matplotlib", parts, tuple(sorted(renderer.glyphs)))
     return CapturedFigure(stored, contents_of(figure), alt_text(figure))

@@ -12,7 +12,7 @@ from functools import lru_cache
 from io import BytesIO
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from matplotlib import rcParams
@@ -226,7 +226,7 @@ class SvgRenderer(RendererBase):
         return path_data(whole, codes, absolute=max(map(abs, extent)) > FAR), extent
 
     def _clip(self, gc: GraphicsContextBase) -> tuple[str, Extent]:
-        path, transform = gc.get_clip_path()
+        path, transform = cast(tuple[Path | None, Transform], gc.get_clip_path())
         box = gc.get_clip_rectangle()
         if path is None and box is None:
             return "", _EVERYWHERE
@@ -268,7 +268,7 @@ class SvgRenderer(RendererBase):
             style += f" stroke-width='{gc.get_linewidth() * UNITS_PER_POINT:.4g}'{_CAPS[gc.get_capstyle()]}"
             if gc.get_joinstyle() != "round":
                 style += f" stroke-linejoin='{gc.get_joinstyle()}'"
-            offset, dashes = gc.get_dashes()
+            offset, dashes = cast(tuple[float, list[float] | None], gc.get_dashes())
             if dashes is not None and len(dashes):
                 style += f" stroke-dasharray='{' '.join(f'{UNITS_PER_POINT * d:.4g}' for d in dashes)}'"
                 style += f" stroke-dashoffset='{UNITS_PER_POINT * offset:.4g}'" if offset else ""
@@ -276,7 +276,7 @@ class SvgRenderer(RendererBase):
         return style if gc.get_antialiased() else style + " shape-rendering='crispEdges'"
 
     def _hatch(self, gc: GraphicsContextBase) -> str:
-        data, _ = self._outline(gc.get_hatch_path(), Affine2D().scale(self.dpi))  # type: ignore[arg-type]
+        data, _ = self._outline(gc.get_hatch_path(), Affine2D().scale(self.dpi))
         color: Any = gc.get_hatch_color()
         paint = _paint("fill", color, color[3]) + _paint("stroke", color, color[3])
         id = self._define(

@@ -50,7 +50,7 @@ def _numeric(node: Any) -> Floats | None:
     if isinstance(node, dict | str) or not hasattr(node, "__len__"):
         return None
     try:
-        array = np.ma.asarray(node)
+        array: Any = np.ma.asarray(node)
     except ValueError:  # Its rows differ in length.
         return None
     if array.dtype == object and all(item is None or type(item) in (int, float) for item in array.flat):
@@ -83,14 +83,14 @@ def _named_template(name: str) -> Json:
 
 
 def _template(given: Any, layout: Json, types: set[str]) -> Json:
-    """Plotly's default template leaves the book to choose the page's colours, unless the author chose some."""
+    """Under Plotly's default template the book chooses the background, unless the author chose one."""
     template = _named_template(given or "plotly") if not given or isinstance(given, str) else given
     template = template.to_plotly_json() if hasattr(template, "to_plotly_json") else template
     data = {kind: traces for kind, traces in template.get("data", {}).items() if kind in types}
     default = _named_template("plotly")["layout"]
     if template.get("layout") != default or {"paper_bgcolor", "plot_bgcolor"} & layout.keys():
         return {"data": data, "layout": template.get("layout", {}), "themed": False}
-    # These have Plotly's pale blue and dark grey in them, and the scales' colours are all that they add.
+    # The defaults of these types are only colours that suit Plotly's own background.
     data = {k: traces for k, traces in data.items() if k not in ("bar", "barpolar", "carpet", "table")}
     return {
         "data": data,
@@ -138,7 +138,7 @@ def _other_hosts(shell: Json, types: set[str]) -> list[str]:
     if any(map(_TILED.fullmatch, types)) and set(map(str, styles)) != {"white-bg"}:
         hosts.append("a host of map tiles")
     return [
-        f"a Plotly figure has each reader's browser ask {host} for a part of it, and lacks that part offline. "
+        f"a Plotly figure has each reader's browser ask {host} for a part of it, which fails offline. "
         "Give the figure the data itself; go.Scattergeo and go.Choropleth draw maps that the book carries."
         for host in hosts
     ]

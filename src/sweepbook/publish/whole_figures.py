@@ -37,18 +37,20 @@ def _plotly_needs(figures: SweptFigures, assets: Assets) -> dict[str, Any]:
 def _first_picture(figure: StoredFigure, prefix: str) -> dict[str, Any]:
     if figure.kind == "plotly":
         return {"kind": "plotly", "height": json.loads(dict(figure.parts)["figure"])["layout"].get("height")}
-    return {
-        "kind": "matplotlib",
-        "width": frame_of(figure).points[0],
-        "svg": Markup(figure_svg(figure, prefix)),
-    }
+    width, height = frame_of(figure).points
+    return {"kind": "matplotlib", "width": width, "height": height, "svg": Markup(figure_svg(figure, prefix))}
 
 
-def first_figures(figures: SweptFigures, state: State, element: str, assets: Assets) -> Markup:
-    """The element that shows the figures, in one state. `element` is a prefix for the ids in it."""
+def first_figures(figures: SweptFigures, state: State, element: str, assets: Assets, alt: str = "") -> Markup:
+    """The element that shows the figures, in one state. `element` is a prefix for the ids in it.
+
+    `alt` stands where a Plotly figure will be.
+    """
     return Markup(
         assets.env.get_template("parts/whole_figures.html").render(
             prefix=element,
+            alt=alt,
+            enlargeable="matplotlib" in figures.kinds,
             figures=[_first_picture(f, f"{element}-{n}-") for n, f in enumerate(figures.at(state) or ())],
             holds_marks=figures.at(state) is None,
             plotly=_plotly_needs(figures, assets) if "plotly" in figures.kinds else None,

@@ -118,7 +118,7 @@ def record_figures(states: Sequence[Figures | None]) -> FigureBlock | None:
                 arrays[entry, name][position] = _summary(array, name in piece.logs)
     return FigureBlock(
         [
-            figures and tuple((figure.kind, tuple(name for name, _ in figure.parts)) for figure in row)
+            tuple((f.kind, tuple(name for name, _ in f.parts)) for f in row) if figures else None
             for figures, row in zip(states, stored, strict=True)
         ],
         _runs([{(n, name): text for n, f in enumerate(row) for name, text in f.parts} for row in stored]),

@@ -79,7 +79,7 @@ def _words(axes: Axes, text: str, width: float) -> tuple[float, Painter]:
 def draw_figures(
     axes: Axes, figures: Sequence[StoredFigure], width: float, *, dpi: float, grey: bool, alt: str
 ) -> tuple[float, list[str]]:
-    """Fill bare axes of this width in points. Returns the height that they need, and what could not be done."""
+    """Fill bare axes of this width in points. Returns their height, and what could not be done."""
     top, faults = 0.0, []
     for figure in figures:
         try:

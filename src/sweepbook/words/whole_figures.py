@@ -1,0 +1,3 @@
+"""Words about matplotlib and Plotly figures."""
+
+WORDS = {"enlarge": "Enlarge", "pinned_figure": "Pinned: {state}"}
