@@ -1,6 +1,6 @@
 """A book that has been read and swept: all that the site, the EPUB and the PDF are made from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from sweepbook.draw.layout import Drawing
 from sweepbook.errors import BookError, Where
 from sweepbook.folders import book_folder
 from sweepbook.prose import Manuscript, read_manuscript
+from sweepbook.prose.published import CONTENT
 from sweepbook.settings import Settings, read_settings
 from sweepbook.sweep.assemble import undefined_values
 from sweepbook.sweep.batch import Options, sweep_all
@@ -31,9 +32,15 @@ class Book:
         """By id, in reading order."""
         return {id: drawing.sweep for id, drawing in self.drawings.items()}
 
+    def read_file(self, name: str) -> bytes | None:
+        """A file that a page may show, by its address in the site; or None if there is none."""
+        if name in self.manuscript.made:
+            return self.manuscript.made[name]
+        return (self.root / CONTENT / name).read_bytes() if name in self.manuscript.files else None
+
     @property
     def warnings(self) -> list[BookError]:
-        return list(self.sweep_warnings)
+        return [*self.manuscript.warnings, *self.sweep_warnings]
 
     @property
     def notes(self) -> list[str]:
@@ -42,10 +49,13 @@ class Book:
         return flat + [note for sweep in self.sweeps.values() for note in undefined_values(sweep)]
 
 
-def read_book(folder: Path | str, options: Options | None = None) -> Book:
-    """Read the settings and the prose, and sweep every illustration that the prose places."""
+def read_book(folder: Path | str, options: Options | None = None, profile: Sequence[str] | str = ()) -> Book:
+    """Read the settings and the prose, and sweep every illustration that the prose places.
+
+    `profile` chooses the edition, in place of the setting of that name.
+    """
     root, options = book_folder(folder), options or Options()
-    settings = read_settings(root)
+    settings = read_settings(root, profile)
     manuscript = read_manuscript(root, settings)
     places: dict[str, Where] = {}
     for page in manuscript.pages:

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -33,7 +34,18 @@ class Settings:
     time_limit: int = 600
     profile: list[str] = field(default_factory=list)
 
+    @property
+    def direction(self) -> str:
+        """`rtl` or `ltr`, as HTML's `dir`."""
+        language, *subtags = self.language.lower().split("-")
+        script = next((tag for tag in subtags if len(tag) == 4 and tag.isalpha()), "")
+        return "rtl" if (script or language) in _RIGHT_TO_LEFT else "ltr"
 
+
+_RIGHT_TO_LEFT = {
+    *("ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "ug", "ur", "yi"),
+    *("adlm", "arab", "hebr", "nkoo", "syrc", "thaa"),
+}
 _KINDS = {
     str: "text in quotes",
     bool: "true or false",
@@ -73,7 +85,7 @@ def _checked(key: str, value: Any, types: dict[str, Any]) -> Any:
     return value.rstrip("/") + "/" if name == "url" and value else value
 
 
-def read_settings(root: Path) -> Settings:
+def _from_file(root: Path) -> Settings:
     if not (root / FILE).is_file():
         return Settings()
     try:
@@ -93,3 +105,11 @@ def read_settings(root: Path) -> Settings:
         except BookError as error:
             raise error.at(place_of(root, key)) from None
     return Settings(**given)
+
+
+def read_settings(root: Path, profile: Sequence[str] | str = ()) -> Settings:
+    """A `profile` that is given, as names or as one text with commas, overrules the setting."""
+    settings = _from_file(root)
+    given = profile if isinstance(profile, str) else ",".join(profile)
+    names = (given or ",".join(settings.profile)).casefold().replace(",", " ").split()
+    return replace(settings, profile=sorted(set(names)))

@@ -4,7 +4,7 @@ from support import HEAT, axe_violations, heat_book, plotted, served, settle, sl
 from sweepbook import BookError
 from sweepbook.book import read_book
 from sweepbook.cli import main
-from sweepbook.publish.standalone import standalone_files
+from sweepbook.publish.standalone import StandaloneWriter
 
 PAGE = r"""
 # Heat
@@ -123,15 +123,16 @@ def test_links_lead_to_the_published_book_and_what_is_left_out_is_named(tmp_path
     settings = '[tool.sweepbook]\nurl = "https://example.org/book"'
     page = PAGE.replace("dot.svg", "https://example.org/dot.svg")
     book = read_book(heat_book(tmp_path, **FILES | {"pyproject.toml": settings, "content/index.md": page}))
-    files, warnings = standalone_files(book, ["cooling"])
+    output = StandaloneWriter(["cooling"]).make(book)
+    files, warnings = output.files, output.warnings
     assert b'<a href="https://example.org/book/next.html" target="_blank"' in files["cooling.html"]
     assert list(map(str, warnings)) == [
         "content/index.md:5: 'https://example.org/dot.svg' is not in content/, "
         "so cooling.html does not hold it."
     ]
-    assert standalone_files(book)[0] == files
+    assert StandaloneWriter().make(book).files == files
     with pytest.raises(BookError, match="Did you mean 'cooling'"):
-        standalone_files(book, ["coling"])
+        StandaloneWriter(["coling"]).make(book)
 
 
 def displayed(*cells):

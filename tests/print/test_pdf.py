@@ -165,7 +165,7 @@ def test_a_book_printed_a_chapter_at_a_time_is_the_same_book(everything, pdf, mo
         marks = [(mark.title, pdf.get_destination_page_number(mark)) for mark in flat(pdf.outline)]
         return [page.extract_text() for page in pdf.pages], places, links, marks, tags(pdf)
 
-    monkeypatch.setattr("sweepbook.publish.export.pdf.QUIRE_ELEMENTS", 0)
+    monkeypatch.setattr("sweepbook.publish.export.pdf.BATCH_ELEMENTS", 0)
     joined = PdfReader(io.BytesIO(make_pdf(everything)[0]))
     assert joined.trailer["/Size"] > pdf.trailer["/Size"], "each part brings its own fonts"
     assert described(joined) == described(pdf)

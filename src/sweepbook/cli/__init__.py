@@ -1,14 +1,13 @@
 """The command line: arguments in, messages out. It imports the engine only once it has work for it."""
 
 import argparse
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 
 from sweepbook.cli import build, diff, export, new, serve
-from sweepbook.errors import BookError
+from sweepbook.errors import BookError, UsageError
 from sweepbook.sweep.workers.threads import VARIABLES
 
 COMMANDS = {
@@ -33,8 +32,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # A sweep makes millions of short-lived tuples and no cycles, which Python looks for far too often.
-    gc.set_threshold(50_000)
     # Models run with one thread anyway, and said before numpy loads this saves starting the others.
     if "numpy" not in sys.modules:
         os.environ.update(dict.fromkeys(VARIABLES, "1"))
@@ -42,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(args.run(args))
     except BookError as error:
         print(f"error: {error}", file=sys.stderr)
-        return 1
+        return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130

@@ -54,7 +54,7 @@ def application(session: Session) -> Starlette:
             return page(content)
         if isinstance(content, Path):
             return FileResponse(content, headers=_FRESH)
-        headers = _LASTING if name in session.order.held else _FRESH
+        headers = _LASTING if name in session.request.held else _FRESH
         return Response(content, headers=headers, media_type=mimetypes.guess_type(name)[0])
 
     return Starlette(

@@ -10,10 +10,11 @@ HASHED = ("assets/", "frames/")
 
 
 @dataclass(frozen=True)
-class Order:
+class BuildRequest:
     """`held` names the hashed files that the preview has already. `downloads` are those of the last build."""
 
     root: Path
+    profile: tuple[str, ...] = ()
     jobs: int | None = None
     scheduler: str = ""
     held: frozenset[str] = frozenset()
@@ -21,7 +22,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class BuildResult:
     """A build's site, or its error. A file that is None is one that the preview holds.
 
     `modules` are the libraries that the next process should import while it waits.
@@ -36,17 +37,17 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Farewell:
-    """The end of an order, with the files that the book's own code wrote.
+class BuildFinished:
+    """The end of a request, with the files that the book's own code wrote.
 
     `outdated` says that packages changed while the process waited, so that it built nothing.
     """
 
     written: frozenset[str] = frozenset()
-    can_draft: bool = False
+    holds_sweeps: bool = False
     outdated: bool = False
 
 
-def framed(message: Order | Outcome | Farewell) -> bytes:
+def framed(message: BuildRequest | BuildResult | BuildFinished) -> bytes:
     data = pickle.dumps(message)
     return len(data).to_bytes(HEADER) + data

@@ -5,6 +5,7 @@ import errno
 import signal
 import socket
 import webbrowser
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import uvicorn
 from sweepbook.errors import BookError
 from sweepbook.folders import book_folder
 from sweepbook.preview.app import application
-from sweepbook.preview.messages import Order
+from sweepbook.preview.messages import BuildRequest
 from sweepbook.preview.session import Session
 
 HOST = "127.0.0.1"
@@ -61,6 +62,7 @@ def serve(
     *,
     port: int | None = None,
     browse: bool = False,
+    profile: Sequence[str] = (),
     jobs: int | None = None,
     scheduler: str = "",
 ) -> None:
@@ -73,4 +75,4 @@ def serve(
         print(f"Serving {root} at {url} (Ctrl-C stops it)", flush=True)
         if browse:
             webbrowser.open(url)
-        _Server(Session(Order(root, jobs, scheduler))).run([listener])
+        _Server(Session(BuildRequest(root, tuple(profile), jobs, scheduler))).run([listener])

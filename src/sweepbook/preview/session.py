@@ -10,36 +10,36 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sweepbook.preview.builder import Builder
-from sweepbook.preview.messages import HASHED, Farewell, Order, Outcome
+from sweepbook.preview.messages import HASHED, BuildFinished, BuildRequest, BuildResult
+from sweepbook.preview.process import BuildProcess
 from sweepbook.preview.watching import changes
 
 PROSE = ".md"
 RELOAD_SECONDS = 0.7
-"""After a draft, the browser has the processor to itself for this long."""
+"""After a build of the prose alone, the browser has the processor to itself for this long."""
 
 
 class Session:
     """`files` is the last good site. `version` changes whenever a browser should load its page again."""
 
-    def __init__(self, order: Order) -> None:
-        self.order = order
+    def __init__(self, request: BuildRequest) -> None:
+        self.request = request
         self.files: dict[str, bytes | Path] = {}
         self.version = ""
-        self.outcome = Outcome()
+        self.result = BuildResult()
         self.building, self.closed = True, False
-        self._news = asyncio.Event()
+        self._updated = asyncio.Event()
         self._due = asyncio.Event()
         self._changed: set[Path] = set()
         self._modules: tuple[str, ...] = ()
         self._build: asyncio.Task[bool] | None = None
-        self._next: Builder | None = None
-        self._last: Builder | None = None
+        self._next: BuildProcess | None = None
+        self._last: BuildProcess | None = None
         self._copied: object = None
 
     def _announce(self) -> None:
-        self._news.set()
-        self._news = asyncio.Event()
+        self._updated.set()
+        self._updated = asyncio.Event()
 
     def close(self) -> None:
         self.closed = True
@@ -48,19 +48,19 @@ class Session:
     async def statuses(self) -> AsyncIterator[dict[str, Any]]:
         """What a page needs to know: now, and after every change."""
         while not self.closed:
-            news = self._news
+            updated = self._updated
             yield {
                 "version": self.version,
                 "building": self.building,
-                "error": self.outcome.error,
-                "warnings": self.outcome.warnings,
+                "error": self.result.error,
+                "warnings": self.result.warnings,
             }
-            await news.wait()
+            await updated.wait()
 
-    def _take(self, outcome: Outcome) -> bool:
+    def _take(self, result: BuildResult) -> bool:
         """Keep a good build's files, and say whether a page may look different."""
-        files = {name: self.files[name] if new is None else new for name, new in outcome.files.items()}
-        offered = dict(outcome.downloads)
+        files = {name: self.files[name] if new is None else new for name, new in result.files.items()}
+        offered = dict(result.downloads)
         copied = [
             (path, path.exists() and path.stat().st_ctime_ns)
             for path in files.values()
@@ -71,52 +71,52 @@ class Session:
         )
         held = (n for n, content in files.items() if n.startswith(HASHED) and isinstance(content, bytes))
         self.files, self._copied = files, copied
-        self.order = replace(self.order, held=frozenset(held), downloads=outcome.downloads)
+        self.request = replace(self.request, held=frozenset(held), downloads=result.downloads)
         return different
 
-    def _show(self, outcome: Outcome, started: float) -> None:
-        before, self.outcome, self.building = self.outcome, replace(outcome, files={}), False
-        if different := not outcome.error and self._take(outcome):
+    def _show(self, result: BuildResult, started: float) -> None:
+        before, self.result, self.building = self.result, replace(result, files={}), False
+        if different := not result.error and self._take(result):
             self.version = os.urandom(8).hex()
         self._announce()
         # Silence about a build that changed nothing also lets the output be logged inside the book.
-        if different or (before.error, before.warnings) != (outcome.error, outcome.warnings):
-            for kind, texts in (("warning", outcome.warnings), ("note", outcome.notes)):
+        if different or (before.error, before.warnings) != (result.error, result.warnings):
+            for kind, texts in (("warning", result.warnings), ("note", result.notes)):
                 sys.stderr.writelines(f"{kind}: {text}\n" for text in texts)
-            if outcome.error:
-                print(f"error: {outcome.error}", file=sys.stderr, flush=True)
+            if result.error:
+                print(f"error: {result.error}", file=sys.stderr, flush=True)
             else:
                 print(f"{time.strftime('%X')} Built in {time.monotonic() - started:.2f} s.", flush=True)
 
-    async def _draft(self, last: Builder) -> None:
+    async def _prose_only(self, last: BuildProcess) -> None:
         """Show new prose at once, from the process that holds the sweeps. No model is run or imported."""
         started = time.monotonic()
-        async for answer in last.build(self.order):
-            if isinstance(answer, Outcome):
+        async for answer in last.build(self.request):
+            if isinstance(answer, BuildResult):
                 self._show(answer, started)
 
-    async def _follow(self, builder: Builder) -> bool:
+    async def _follow(self, process: BuildProcess) -> bool:
         """Build in a fresh process, and say whether that now holds the book's sweeps."""
         started = time.monotonic()
-        async for answer in builder.build(self.order):
-            if isinstance(answer, Farewell):
-                await self._part(answer)
-                return answer.can_draft
+        async for answer in process.build(self.request):
+            if isinstance(answer, BuildFinished):
+                await self._finish(answer)
+                return answer.holds_sweeps
             self._show(answer, started)
             self._modules = tuple(dict.fromkeys([*self._modules, *answer.modules]))
-            self._next = self._next or await Builder.start(self._modules)
+            self._next = self._next or await BuildProcess.start(self._modules)
         return False
 
-    async def _part(self, farewell: Farewell) -> None:
-        if farewell.outdated:
-            self._changed.add(self.order.root)
-        if own := {path for path in map(Path, farewell.written) if ".sweepbook" not in path.parts}:
+    async def _finish(self, finished: BuildFinished) -> None:
+        if finished.outdated:
+            self._changed.add(self.request.root)
+        if own := {path for path in map(Path, finished.written) if ".sweepbook" not in path.parts}:
             # A model that writes into the book would start the next build, once its changes are heard of.
             await asyncio.sleep(0.1)
             self._changed -= own
 
     async def _watch(self) -> None:
-        async for paths in changes(self.order.root):
+        async for paths in changes(self.request.root):
             self._changed |= paths
             self._due.set()
             # Only an edit to code makes a sweep worthless. Once the pages are out, new prose comes first too.
@@ -125,8 +125,8 @@ class Session:
                 self._build.cancel()
 
     async def _rebuild(self) -> None:
-        """Every change gets a build in a fresh process, which has the last word over a draft."""
-        self._next = self._next or await Builder.start(self._modules)
+        """Every change gets a build in a fresh process, which has the last word over one of the prose alone."""
+        self._next = self._next or await BuildProcess.start(self._modules)
         while not self._changed:
             self._due.clear()
             await self._due.wait()
@@ -134,7 +134,7 @@ class Session:
         self._announce()
         # An editor's temporary file is gone by now.
         if self._last and all(path.suffix == PROSE or not path.exists() for path in changed):
-            await self._draft(self._last)
+            await self._prose_only(self._last)
             if not self._changed:
                 self._due.clear()
                 with suppress(TimeoutError):
@@ -144,7 +144,7 @@ class Session:
         elif self._last:
             await self._last.stop()
             self._last = None
-        spent: Builder | None
+        spent: BuildProcess | None
         spent, self._next = self._next, None
         self._build = asyncio.create_task(self._follow(spent))
         try:
@@ -158,7 +158,7 @@ class Session:
 
     async def run(self) -> None:
         """Build now, and again after every change, until cancelled."""
-        self._changed.add(self.order.root)
+        self._changed.add(self.request.root)
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._watch())
@@ -166,5 +166,5 @@ class Session:
                 while True:
                     await self._rebuild()
         finally:
-            for builder in filter(None, (self._next, self._last)):
-                await builder.stop()
+            for process in filter(None, (self._next, self._last)):
+                await process.stop()

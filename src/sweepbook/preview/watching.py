@@ -7,7 +7,8 @@ from pathlib import Path
 
 from watchfiles import awatch
 
-SITE_MARK, ENVIRONMENT_MARKS = ".sweepbook-files.json", ("pyvenv.cfg", "conda-meta")
+from sweepbook.folders import ENVIRONMENT_MARKS, SITE_MANIFEST
+
 _SCRATCH = re.compile(r"[.#].*|.*~|.*\.(sw.|tmp|pyc|log)|.*___jb_\w+___|4913|__pycache__|node_modules")
 
 
@@ -15,7 +16,7 @@ def _is_source(root: Path, path: Path) -> bool:
     """Not an editor's scratch file, an environment, or what a build or an export writes."""
     if _SCRATCH.fullmatch(path.name) or path in (root / "site", root / "exports"):
         return False
-    return not any(os.path.lexists(path / mark) for mark in (SITE_MARK, *ENVIRONMENT_MARKS))
+    return not any(os.path.lexists(path / mark) for mark in (SITE_MANIFEST, *ENVIRONMENT_MARKS))
 
 
 def _places(root: Path) -> set[Path]:

@@ -70,7 +70,7 @@ class FileMentions:
         return {file for files, plain in mentions for file in self._reached(files, plain, path) or files}
 
     def addressed(self, text: str, url: str, site_url: str) -> set[str]:
-        """The files that a finished page or style sheet links to or loads, and not those it only speaks of."""
+        """The files that a finished page or style sheet links to or loads, not those it only speaks of."""
         if not self._ending.search(text):
             return set()
         if url.endswith(".html"):

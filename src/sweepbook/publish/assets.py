@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +17,7 @@ STYLES = PACKAGE / "assets" / "style"
 FAMILIES = {"serif": "Source Serif 4", "sans": "Source Sans 3"}
 _FONT_FILE = re.compile(r".*?-\d-(?P<script>.+)-(?P<weight>\d00)-(?P<style>\w+)\.woff2")
 _KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _COMMENT = re.compile(r"^\s*/\*(?:(?!\*/).)*\*/\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
 
 
@@ -99,8 +101,9 @@ class Assets:
         )
         return self.add("maths.css", _KATEX_FONT.sub(source, css).encode())
 
-    def style(self, characters: set[str]) -> str:
-        """The book's style sheet, with the fonts for the scripts that these characters belong to."""
+    def style(self, texts: Iterable[str]) -> str:
+        """The book's style sheet, with the fonts for the scripts that these texts are written in."""
+        characters = {letter for text in texts for run in _NOT_ASCII.findall(text) for letter in run}
         faces = []
         for family, name in FAMILIES.items():
             for file in sorted((VENDOR / family).glob("*.woff2")):

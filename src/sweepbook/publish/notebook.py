@@ -10,7 +10,7 @@ from sweepbook.draw.layout import Drawing
 from sweepbook.errors import BookError
 from sweepbook.model.illustrations import Illustration
 from sweepbook.prose import read_manuscript
-from sweepbook.publish.site import Pages
+from sweepbook.publish.pages import WebPages
 from sweepbook.publish.standalone import one_file
 from sweepbook.publish.templating import environment
 from sweepbook.settings import Settings
@@ -57,7 +57,7 @@ def cell_html(illustration: Illustration) -> str:
             (root / "content" / "index.md").write_text(prose, encoding="utf-8")
             manuscript, drawings = read_manuscript(root, settings), {sweep.id: Drawing(sweep)}
             book = Book(root, settings, manuscript, {TARGET: sweep}, drawings, Options(cache=False))
-            pages = Pages(book)
+            pages = WebPages(book)
             page, _ = one_file(pages, pages.rendered[0], pages.rendered[0].illustrations[0], in_cell=True)
         except BookError as error:
             return cell.render(page="", messages=[error])

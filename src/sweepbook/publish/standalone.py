@@ -6,18 +6,22 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 
 from markupsafe import Markup
+from selectolax.lexbor import LexborHTMLParser
 
 from sweepbook.book import Book
-from sweepbook.errors import BookError, suggest
+from sweepbook.errors import BookError, UsageError, suggest
 from sweepbook.prose import PlacedIllustration, RenderedPage
 from sweepbook.publish.excerpt import Excerpt, data_url
-from sweepbook.publish.site import Pages
-from sweepbook.publish.templating import template_errors
+from sweepbook.publish.output import Files, save_files
+from sweepbook.publish.pages import WebPages
+from sweepbook.publish.writer import Output, Writer
 
+_EDITION = "meta[name=sweepbook-profile]"
 _NAMED = re.compile(rb'"((?:assets|frames|tables)/[^"]+)"')
 _CSS_URL = re.compile(r"""url\(["']?([^"')]+)["']?\)""")
 
@@ -30,15 +34,13 @@ def _packed(content: bytes) -> str:
 class Embedder:
     """Gives the template the content of the files that a page of the site would link to."""
 
-    def __init__(self, pages: Pages) -> None:
+    def __init__(self, pages: WebPages) -> None:
         self.assets, self.book = pages.assets, pages.book
 
     def style(self, url: str) -> Markup:
         def inside(found: re.Match[str]) -> str:
             name = posixpath.normpath(posixpath.join(posixpath.dirname(url), found[1]))
-            if name in self.book.manuscript.files:
-                return f"url({data_url(name, (self.book.root / 'content' / name).read_bytes())})"
-            content = self.assets.files.get(name)
+            content = self.assets.files.get(name) or self.book.read_file(name)
             return found[0] if content is None else f"url({data_url(name, content)})"
 
         return Markup(_CSS_URL.sub(inside, self.assets.files[url].decode()).replace("</", "<\\/"))
@@ -62,7 +64,7 @@ class Embedder:
 
 
 def one_file(
-    pages: Pages, page: RenderedPage, placed: PlacedIllustration, *, in_cell: bool = False
+    pages: WebPages, page: RenderedPage, placed: PlacedIllustration, *, in_cell: bool = False
 ) -> tuple[bytes, list[BookError]]:
     """The file for one placed illustration, and what it could not hold."""
     excerpt = Excerpt(pages.book, page, placed)
@@ -73,20 +75,43 @@ def one_file(
     return pages.render("standalone.html", page.page.url, alone, None, **more), excerpt.warnings
 
 
-def standalone_files(book: Book, only: Sequence[str] = ()) -> tuple[dict[str, bytes], list[BookError]]:
+def _edition_of(path: Path) -> str | None:
+    """The profiles of a one-file page that an export wrote, or None for any other file."""
+    content = path.read_bytes() if path.is_file() else b""
+    body = LexborHTMLParser(content).css_first("body.alone:has(script.page-settings)")
+    return (
+        None if body is None else "".join(meta.attrs["content"] or "" for meta in body.parser.css(_EDITION))
+    )
+
+
+@dataclass(frozen=True)
+class StandaloneWriter(Writer):
     """`<id>.html` for each illustration, with the prose of the place where the book first shows it."""
-    for id in only:
-        if id not in book.sweeps:
-            raise BookError(f"The book has no illustration '{id}'. {suggest(id, book.sweeps)}")
-    if not book.sweeps:
-        raise BookError("No page of this book has an illustration, so there is nothing to export.")
-    files: dict[str, bytes] = {}
-    with template_errors(book.root):
-        pages = Pages(book)
-        warnings = list(book.warnings)
+
+    only: Sequence[str] = ()
+
+    default_folder = "exports/html"
+
+    def make(self, book: Book) -> Output:
+        for id in self.only:
+            if id not in book.sweeps:
+                raise UsageError(f"The book has no illustration '{id}'. {suggest(id, book.sweeps)}")
+        if not book.sweeps:
+            raise BookError("No page of this book has an illustration, so there is nothing to export.")
+        files: dict[str, bytes] = {}
+        pages = WebPages(book)
+        warnings = [warning for page in pages.rendered for warning in page.warnings]
         for page in pages.rendered:
             for placed in page.illustrations:
-                if (name := f"{placed.sweep.id}.html") not in files and (not only or placed.sweep.id in only):
-                    files[name], lacking = one_file(pages, page, placed)
+                id = placed.sweep.id
+                if f"{id}.html" not in files and (not self.only or id in self.only):
+                    files[f"{id}.html"], lacking = one_file(pages, page, placed)
                     warnings += lacking
-    return files, warnings
+        return Output(files, tuple(warnings))
+
+    def save(self, book: Book, folder: Path, files: Files) -> None:
+        """Files of another edition are removed, so that the folder can be handed out."""
+        editions = {path.name: _edition_of(path) for path in folder.glob("*.html")}
+        ours = {name: edition for name, edition in editions.items() if edition is not None}
+        stale = {name for name, edition in ours.items() if edition != ",".join(book.settings.profile)}
+        save_files(folder, files, is_ours=ours.__contains__, stale=stale.difference(files))

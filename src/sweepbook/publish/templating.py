@@ -4,14 +4,33 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import CodeType
 
 import jinja2
+from jinja2.bccache import Bucket
 
 from sweepbook.draw import theme
 from sweepbook.errors import BookError, Where, suggest
-from sweepbook.publish.compiled import COMPILED, TEMPLATES
 from sweepbook.settings import Settings, place_of
 from sweepbook.words import WORDS
+
+TEMPLATES = Path(__file__).parents[1] / "templates"
+
+
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Lets the environments of one process, such as the site's and its EPUB's, compile a template once."""
+
+    def __init__(self) -> None:
+        self.codes: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self.codes.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.codes[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = _CompiledTemplates()
 
 
 def environment(root: Path, settings: Settings) -> jinja2.Environment:
@@ -28,7 +47,7 @@ def environment(root: Path, settings: Settings) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=COMPILED,
+        bytecode_cache=_COMPILED,
     )
     env.globals |= {"settings": settings, "words": WORDS | settings.words, "theme": theme}
     return env

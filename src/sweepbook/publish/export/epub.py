@@ -3,13 +3,22 @@
 import posixpath
 import uuid
 import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from io import BytesIO
+from pathlib import Path
+
+from markupsafe import escape
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError
 from sweepbook.publish.export.cover import cover_png
-from sweepbook.publish.export.edition import Edition
-from sweepbook.publish.templating import template_errors
+from sweepbook.publish.export.print_book import Chapter, Entry, PrintBook, escaped_id
+from sweepbook.publish.export.printer import PrintFigure
+from sweepbook.publish.export.revision_date import revision_date
+from sweepbook.publish.output import Files, save_files
+from sweepbook.publish.rendering import file_stem
+from sweepbook.publish.writer import Output, Writer
 from sweepbook.sweep.memo import memo
 
 MEDIA_TYPES = {
@@ -35,25 +44,95 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return file.getvalue()
 
 
+class EpubBook(PrintBook):
+    """A file to each chapter, which ends with its answers."""
+
+    medium = "epub"
+    states_across = 3
+    dpi = 200
+
+    def figure_widths(self, figure: PrintFigure) -> Sequence[str]:
+        """An e-book's page is narrow, so a figure takes the least that fits."""
+        is_small = len(figure.states) == 1 and len(figure.ill.sweep.panels) <= 2
+        return ["90mm", "120mm", "150mm"] if is_small else ["120mm", "150mm"]
+
+    def element_id(self, url: str, fragment: str) -> str:
+        return escaped_id(fragment)
+
+    def address(self, url: str, fragment: str) -> str:
+        return self.file_name(url) + (f"#{escaped_id(fragment)}" if fragment else "")
+
+    def with_answers(self, chapters: list[Chapter]) -> list[Chapter]:
+        word = self.printer.words["answers"]
+        for position, chapter in enumerate(chapters):
+            if (page := chapter.page) and self.printer.answers[page.url]:
+                chapter.entry.children.append(
+                    Entry(word, escape(word), self.address(page.url, "_answers"), [])
+                )
+                chapters[position] = chapter._replace(html=chapter.html + self.answers(page, word))
+        return chapters
+
+
+def _sources(book: Book, epub: EpubBook) -> Iterator[Path]:
+    """The files whose change is a revision. Others in the book's folder may be logs or earlier outputs."""
+    root = book.root
+    yield root / "pyproject.toml"
+    yield from (root / page.source for page in book.manuscript.pages)
+    yield from (root / name for name in book.manuscript.bibliographies)
+    images = {name for page in epub.pages for name in page.images}.difference(book.manuscript.made)
+    yield from (root / "content" / name for name in images)
+    yield from (root / "templates").rglob("*")
+    yield from root.glob("*.py")
+    for package in {target.partition(":")[0].partition(".")[0] for target in book.targets} - {""}:
+        yield from (root / package).rglob("*.py")
+
+
 def make_epub(book: Book, grey: bool = False) -> tuple[bytes, list[BookError]]:
     """The file, and the warnings that making it gave."""
     settings = book.settings
-    with template_errors(book.root), memo(book.root, "cover", cache=book.options.cache) as covers:
-        edition = Edition(book, "epub", grey)
-        files = {"cover.png": cover_png(book, covers), **edition.files}
-        resources = [(name, MEDIA_TYPES[posixpath.splitext(name)[1]]) for name in files]
-        name = settings.url or "\n".join([settings.title, *settings.authors])
-        files["package.opf"] = edition.render(
-            "package.opf",
-            identifier=uuid.uuid5(uuid.NAMESPACE_URL, f"{name}\n{settings.language}").urn,
-            resources=resources,
-            has_maths=any(page.has_maths for page in edition.pages),
-            described=all('alt=""' not in chapter.html for chapter in edition.chapters),
-        )
-        files["cover.xhtml"] = edition.render("cover.xhtml")
-        files["title.xhtml"] = edition.render("title.xhtml")
-        files["nav.xhtml"] = edition.render("nav.xhtml", contents=edition.contents())
-        for chapter in edition.chapters:
-            files[chapter.name] = edition.render("chapter.xhtml", chapter=chapter)
-        container = {"META-INF/container.xml": edition.render("container.xml")}
-    return _zipped(container | {f"book/{name}": content for name, content in files.items()}), edition.warnings
+    epub = EpubBook(book, grey)
+    with memo(book.root, "cover", cache=book.options.cache) as covers:
+        files = {"cover.png": cover_png(book, covers), **epub.files}
+    resources = [(name, MEDIA_TYPES[posixpath.splitext(name)[1]]) for name in files]
+    # Every revision has one identifier, by which a reader's app knows the book. Each edition has its own.
+    identity = [settings.url or "\n".join([settings.title, *settings.authors]), settings.language]
+    files["package.opf"] = epub.render(
+        "package.opf",
+        identifier=uuid.uuid5(uuid.NAMESPACE_URL, "\n".join([*identity, *settings.profile])).urn,
+        modified=revision_date(book.root, _sources(book, epub)),
+        resources=resources,
+        has_maths=any(page.has_maths for page in epub.pages),
+        described=all('alt=""' not in chapter.html for chapter in epub.chapters),
+    )
+    files["cover.xhtml"] = epub.render("cover.xhtml")
+    files["title.xhtml"] = epub.render("title.xhtml")
+    files["nav.xhtml"] = epub.render("nav.xhtml", contents=epub.contents())
+    for chapter in epub.chapters:
+        files[chapter.name] = epub.render("chapter.xhtml", chapter=chapter)
+    container = {"META-INF/container.xml": epub.render("container.xml")}
+    return _zipped(container | {f"book/{name}": content for name, content in files.items()}), epub.warnings
+
+
+def _is_ours(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {"book/package.opf", "book/title.xhtml", "book/chapter-1.xhtml"} <= set(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+@dataclass(frozen=True)
+class EpubWriter(Writer):
+    """With no `name`, the file is named after the book."""
+
+    name: str = ""
+    grey: bool = False
+
+    default_folder = "exports"
+
+    def make(self, book: Book) -> Output:
+        content, warnings = make_epub(book, self.grey)
+        return Output({self.name or f"{file_stem(book)}{'_grey' * self.grey}.epub": content}, tuple(warnings))
+
+    def save(self, book: Book, folder: Path, files: Files) -> None:
+        save_files(folder, files, is_ours=lambda name: _is_ours(folder / name))

@@ -23,7 +23,7 @@ MOST_DOTS_ACROSS = 12_000
 Stops = Mapping[str, object] | str
 
 
-def press_for(width: object, dpi: float, grey: bool) -> PrintOptions:
+def print_options(width: object, dpi: float, grey: bool) -> PrintOptions:
     """Check a width such as `120mm` or `4.5 in`, and a resolution."""
     found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(\D+?)\s*", str(width).lower())
     if not found or found[2] not in _UNITS:
@@ -42,15 +42,15 @@ def press_for(width: object, dpi: float, grey: bool) -> PrintOptions:
 
 
 def sheet_of(
-    drawing: Drawing, states: Sequence[State], press: PrintOptions, alts: Sequence[str] = ()
+    drawing: Drawing, states: Sequence[State], options: PrintOptions, alts: Sequence[str] = ()
 ) -> Sheet:
     """One state's figure, or a strip headed by the controls on which its states differ."""
     grid, axes = drawing.sweep.grid, varied(states)
-    moments = [
+    figures = [
         StateFigure(setting(grid, state, axes, "\n"), drawing.scenes(state), alt)
         for state, alt in zip(states, alts or [drawing.sweep.id] * len(states), strict=True)
     ]
-    return draw_sheet(moments, press)
+    return draw_sheet(figures, options)
 
 
 def _state(grid: Grid, stops: Stops, base: State) -> State:
@@ -72,7 +72,7 @@ def figure(
     """
     if not isinstance(illustration, Illustration):
         raise BookError("figure() takes a function that is decorated with @illustration, not its id or View.")
-    grid, press = illustration.grid, press_for(width, dpi, grey)
+    grid, options = illustration.grid, print_options(width, dpi, grey)
     states = [base := _state(grid, state, grid.default)]
     if isinstance(strip, str):
         states = parse_states(grid, strip, base)
@@ -84,7 +84,7 @@ def figure(
     drawing = Drawing(sweep(illustration))
     if not drawing.layouts:
         raise BookError(f"Illustration '{illustration.id}' has no panel to draw.")
-    sheet = sheet_of(drawing, states, press)
+    sheet = sheet_of(drawing, states, options)
     for fault in dict.fromkeys(sheet.faults):
         warnings.warn(f"In illustration '{illustration.id}', {fault}", stacklevel=2)
     return sheet

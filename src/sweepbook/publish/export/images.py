@@ -2,7 +2,6 @@
 
 import re
 from io import BytesIO
-from pathlib import Path
 from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
@@ -18,16 +17,16 @@ def valid_svg(svg: bytes) -> bytes:
     return _PATH_WITHOUT_DATA.sub(b'<path d=""', _DOCTYPE.sub(b"", svg))
 
 
-def portable(path: Path) -> tuple[str, bytes] | None:
+def portable(name: str, content: bytes) -> tuple[str, bytes] | None:
     """The suffix that the content deserves, and the content; or None if it is no image that we can read."""
     try:
-        if path.suffix.lower() == ".svg":
+        if name.lower().endswith(".svg"):
             # Parsing settles the encoding, and the entities that Illustrator declares in its DOCTYPE.
-            root = minidom.parse(str(path)).documentElement
+            root = minidom.parseString(content).documentElement
             return ("svg", valid_svg(root.toxml("utf-8"))) if root else None
-        with Image.open(path) as image:
+        with Image.open(BytesIO(content)) as image:
             if image.format in _SUFFIXES:
-                return _SUFFIXES[image.format], path.read_bytes()
+                return _SUFFIXES[image.format], content
             image.convert("RGBA").save(converted := BytesIO(), "PNG")
             return "png", converted.getvalue()
     except (OSError, ValueError, ExpatError, Image.DecompressionBombError):

@@ -21,7 +21,7 @@ from sweepbook.words import WORDS
 MOST_BARS_READ = 12
 
 
-class Plate(NamedTuple):
+class PrintFigure(NamedTuple):
     """A figure that a page shows, as the file `name`."""
 
     name: str
@@ -41,7 +41,7 @@ class Answer(NamedTuple):
     link: str
 
 
-class Table(NamedTuple):
+class ReadoutTable(NamedTuple):
     """`controls` are the positions of those that differ between the rows, and `names` those of the values."""
 
     controls: list[int]
@@ -73,16 +73,18 @@ class Printer:
     def __init__(self, book: Book, across: int = 3) -> None:
         self.book, self.across = book, across
         self.words = WORDS | book.settings.words
-        self.plates: list[Plate] = []
-        self.codes: dict[str, str] = {}
+        self.figures: list[PrintFigure] = []
+        self.qr_codes: dict[str, str] = {}
         self.answers: dict[str, list[Answer]] = defaultdict(list)
         self._numbers = count(1)
         self._compared: set[PlacedIllustration] = set()
 
-    def plate(self, ill: PlacedIllustration, shown: Sequence[State]) -> str:
+    def figure(self, ill: PlacedIllustration, shown: Sequence[State]) -> str:
         """The file that will hold a figure of these states."""
-        name = f"figure-{len(self.plates) + 1}.svg"
-        self.plates.append(Plate(name, ill, tuple(shown), tuple(self.alt(ill, state) for state in shown)))
+        name = f"figure-{len(self.figures) + 1}.svg"
+        self.figures.append(
+            PrintFigure(name, ill, tuple(shown), tuple(self.alt(ill, state) for state in shown))
+        )
         return name
 
     def alt(self, ill: PlacedIllustration, state: State) -> str:
@@ -95,7 +97,7 @@ class Printer:
             parts += [words.title, *([words.alt] if words.alt else kind), *_marks_in_words(scene)]
         return ill.alt_at(state) or " ".join(f"{part.rstrip('.')}." for part in parts if part)
 
-    def other_settings(self, ill: PlacedIllustration) -> tuple[Table | None, list[list[State]]]:
+    def other_settings(self, ill: PlacedIllustration) -> tuple[ReadoutTable | None, list[list[State]]]:
         """A table of readouts, and strips of the states that the author named; once to an illustration."""
         if ill in self._compared:
             return None, []
@@ -103,7 +105,7 @@ class Printer:
         sweep, named = ill.sweep, sorted(set(ill.print_states))
         names = list(dict.fromkeys(ill.readouts))
         rows = states.table_states(sweep.grid, ill.state, named)
-        table = Table(states.varied(rows), names, rows) if names and len(rows) > 1 else None
+        table = ReadoutTable(states.varied(rows), names, rows) if names and len(rows) > 1 else None
         try:
             strips = (
                 math.ceil(len(states.checked_strip(named)) / self.across) if named[1:] and sweep.panels else 0
@@ -131,9 +133,9 @@ class Printer:
         site = self.book.settings.url
         return site and states.link_to(site, page.url, ill.id, ill.sweep.grid, state)
 
-    def code(self, link: str) -> str:
+    def qr_code(self, link: str) -> str:
         """The file that will hold a QR code."""
-        return self.codes.setdefault(link, f"code-{len(self.codes) + 1}.svg")
+        return self.qr_codes.setdefault(link, f"code-{len(self.qr_codes) + 1}.svg")
 
     def answer(
         self,

@@ -1,4 +1,4 @@
-"""A page's XHTML, made fit to bind: nothing in it moves, folds, or is fetched from elsewhere."""
+"""A page's XHTML, made fit for print: nothing in it moves, folds, or is fetched from elsewhere."""
 
 import re
 from collections.abc import Callable
@@ -57,7 +57,7 @@ def _rewritten(name: str, given: dict[str, str], addresses: Addresses) -> tuple[
     return name, attributes, ""
 
 
-def inert(xhtml: str, addresses: Addresses) -> str:
+def static_html(xhtml: str, addresses: Addresses) -> str:
     """`xhtml` must be well formed. MathML and SVG pass through as they are."""
     out: list[str] = []
     ends: list[str] = []

@@ -1,4 +1,4 @@
-"""What a building process does with an order: a whole build the first time, and drafts after that."""
+"""What a building process does with a request: a whole build the first time, then the prose alone."""
 
 import os
 import sys
@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from sweepbook.book import Book, read_book
+from sweepbook.commands.pipeline import make_output
 from sweepbook.errors import BookError
-from sweepbook.preview.messages import Farewell, Order, Outcome
+from sweepbook.preview.messages import BuildFinished, BuildRequest, BuildResult
 from sweepbook.prose import read_manuscript
 from sweepbook.publish.downloads import Download, downloads
-from sweepbook.publish.site import make_site
+from sweepbook.publish.site import SiteWriter
 from sweepbook.publish.templating import template_errors
 from sweepbook.sweep.batch import Options
 
@@ -20,11 +21,11 @@ EARLY = {"sweepbook", "numpy", "scipy", "pandas", "sympy", "plotly", "matplotlib
 """Safe to import before the book does. Others, such as JAX, read settings that a model may make first."""
 
 
-def _outcome(book: Book, order: Order, offered: list[Download]) -> Outcome:
-    site = make_site(book, offered)
-    return Outcome(
+def _result(book: Book, request: BuildRequest, offered: list[Download]) -> BuildResult:
+    site = make_output(book, SiteWriter(offered))
+    return BuildResult(
         {
-            name: None if name in order.held and isinstance(content, bytes) else content
+            name: None if name in request.held and isinstance(content, bytes) else content
             for name, content in site.files.items()
         },
         warnings=tuple(map(str, site.warnings)),
@@ -34,7 +35,7 @@ def _outcome(book: Book, order: Order, offered: list[Download]) -> Outcome:
     )
 
 
-class Work:
+class Builds:
     def __init__(self) -> None:
         self.book: Book | None = None
         self.written: set[str] = set()
@@ -46,32 +47,36 @@ class Work:
         elif event == "os.rename":
             self.written.add(os.path.realpath(os.fsdecode(args[1])))
 
-    def _whole(self, order: Order, earlier: list[Download]) -> Iterator[Outcome]:
+    def _whole(self, request: BuildRequest, earlier: list[Download]) -> Iterator[BuildResult]:
         """The pages come first, with the last build's downloads, since an EPUB takes far longer."""
-        self.book = book = read_book(order.root, Options(jobs=order.jobs, scheduler=order.scheduler))
+        self.book = book = read_book(
+            request.root, Options(jobs=request.jobs, scheduler=request.scheduler), request.profile
+        )
         names = [name for name, _ in earlier[book.settings.epub :]]
-        if hurried := bool(earlier) and names == list(book.settings.downloads):
-            yield _outcome(book, order, earlier)
+        if pages_first := bool(earlier) and names == list(book.settings.downloads):
+            yield _result(book, request, earlier)
         with template_errors(book.root):
             fresh, _ = downloads(book)
-        if not hurried or fresh != earlier:
-            yield _outcome(book, order, fresh)
+        if not pages_first or fresh != earlier:
+            yield _result(book, request, fresh)
 
     @staticmethod
-    def _draft(book: Book, order: Order, earlier: list[Download]) -> Iterator[Outcome]:
+    def _prose_only(book: Book, request: BuildRequest, earlier: list[Download]) -> Iterator[BuildResult]:
         """New prose around the sweeps in hand, unless it needs others or retitles the book."""
         manuscript = read_manuscript(book.root, book.settings)
         targets = {placement.target for page in manuscript.pages for placement in page.placements}
         if targets == book.targets.keys() and manuscript.pages[0].title == book.manuscript.pages[0].title:
-            yield _outcome(replace(book, manuscript=manuscript), order, earlier)
+            yield _result(replace(book, manuscript=manuscript), request, earlier)
 
-    def answers(self, order: Order) -> Iterator[Outcome | Farewell]:
-        earlier = [Download(*download) for download in order.downloads]
+    def answers(self, request: BuildRequest) -> Iterator[BuildResult | BuildFinished]:
+        earlier = [Download(*download) for download in request.downloads]
         self.written.clear()
         try:
-            yield from self._draft(self.book, order, earlier) if self.book else self._whole(order, earlier)
+            yield from (
+                self._prose_only(self.book, request, earlier) if self.book else self._whole(request, earlier)
+            )
         except BookError as error:
-            yield Outcome(error=str(error))
+            yield BuildResult(error=str(error))
         except Exception:
-            yield Outcome(error=traceback.format_exc())
-        yield Farewell(frozenset(self.written), can_draft=self.book is not None)
+            yield BuildResult(error=traceback.format_exc())
+        yield BuildFinished(frozenset(self.written), holds_sweeps=self.book is not None)

@@ -1,7 +1,7 @@
 /**
  * Leave only some children of the body in the document, after blank pages that give them their page numbers
  * and sides, and write into each link's `.page-number` the page that it leads to.
- * @param {{start: number, stop: number, blanks: number, pages: Record<string, number>}} quire
+ * @param {{start: number, stop: number, blanks: number, pages: Record<string, number>}} selection
  * @returns {string} The page numbers that were written.
  */
 ({ start, stop, blanks, pages }) => {

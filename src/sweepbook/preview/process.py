@@ -1,4 +1,4 @@
-"""The preview's handle on one standby process."""
+"""The preview's handle on one worker process."""
 
 import asyncio
 import os
@@ -10,24 +10,24 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sweepbook.preview.messages import HEADER, Farewell, Order, Outcome, framed
+from sweepbook.preview.messages import HEADER, BuildFinished, BuildRequest, BuildResult, framed
 from sweepbook.sweep.workers.threads import VARIABLES
 
 GRACE_SECONDS = 3
 # Until the engine is imported there is nothing to save, so an interrupt ends the process without a word.
 _PROGRAM = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
-    "from sweepbook.preview.standby import main; main()"
+    "from sweepbook.preview.worker import main; main()"
 )
 
 
 @dataclass
-class Builder:
+class BuildProcess:
     process: Process
-    ordered: bool = False
+    busy: bool = False
 
     @classmethod
-    async def start(cls, modules: Sequence[str]) -> "Builder":
+    async def start(cls, modules: Sequence[str]) -> "BuildProcess":
         """Its session is its own, so that Ctrl-C reaches it once, through `stop`."""
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-u", "-c", _PROGRAM),
@@ -41,23 +41,23 @@ class Builder:
         process.stdin.write(" ".join(modules).encode() + b"\n")
         return cls(process)
 
-    async def build(self, order: Order) -> AsyncIterator[Outcome | Farewell]:
-        orders, answers = self.process.stdin, self.process.stdout
-        assert orders
+    async def build(self, request: BuildRequest) -> AsyncIterator[BuildResult | BuildFinished]:
+        requests, answers = self.process.stdin, self.process.stdout
+        assert requests
         assert answers
-        self.ordered = True
-        orders.write(framed(order))
+        self.busy = True
+        requests.write(framed(request))
         try:
             while True:
                 size = int.from_bytes(await answers.readexactly(HEADER))
                 answer = pickle.loads(await answers.readexactly(size))
-                self.ordered = not isinstance(answer, Farewell)
+                self.busy = not isinstance(answer, BuildFinished)
                 yield answer
-                if not self.ordered:
+                if not self.busy:
                     return
         except asyncio.IncompleteReadError:
             status = await self.process.wait()
-        yield Outcome(
+        yield BuildResult(
             error=f"The build's process ended with status {status}. A model may have crashed Python or used "
             "up the memory; the terminal may say more."
         )
@@ -69,7 +69,7 @@ class Builder:
                 self.process.kill()
         else:
             try:
-                if self.ordered and self.process.returncode is None:
+                if self.busy and self.process.returncode is None:
                     with suppress(ProcessLookupError, TimeoutError):
                         os.kill(self.process.pid, signal.SIGINT)
                         await asyncio.wait_for(self.process.wait(), GRACE_SECONDS)

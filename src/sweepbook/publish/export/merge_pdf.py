@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, DictionaryObject, Fit, NameObject, NumberObject
 
-from sweepbook.publish.export.edition import Entry
+from sweepbook.publish.export.print_book import Entry
 from sweepbook.settings import Settings
+
+CREATOR = "Sweepbook"
 
 
 class Place(NamedTuple):
@@ -20,10 +22,10 @@ class Place(NamedTuple):
     top: float | None
 
 
-def places(quires: Sequence[PdfReader]) -> dict[str, Place]:
+def places(pdfs: Sequence[PdfReader]) -> dict[str, Place]:
     """Where every element that is linked to stands, by its address."""
     found, before = {}, 0
-    for pdf in quires:
+    for pdf in pdfs:
         pages = {page.indirect_reference: number for number, page in enumerate(pdf.pages, before)}
         for name, place in pdf.named_destinations.items():
             found[f"#{name.lstrip('/')}"] = Place(pages[place.raw_get("/Page")], place.top)
@@ -73,12 +75,12 @@ def _append(writer: PdfWriter, pdf: PdfReader) -> None:
         tree[NameObject("/IDTree")] = DictionaryObject({NameObject("/Kids"): ArrayObject([kid])})
 
 
-def bound(quires: Sequence[PdfReader], settings: Settings, contents: list[Entry]) -> bytes:
-    """With the book's own particulars in place of Chromium's name and the time."""
+def merged(pdfs: Sequence[PdfReader], settings: Settings, contents: list[Entry]) -> bytes:
+    """One file, with the book's title and authors in place of Chromium's name and the time."""
     # pypdf would warn on stderr whenever its copy has more objects than the original, which does no harm.
     logging.getLogger("pypdf").setLevel(logging.ERROR)
-    writer, found = PdfWriter(clone_from=quires[0]), places(quires)
-    for pdf in quires[1:]:
+    writer, found = PdfWriter(clone_from=pdfs[0]), places(pdfs)
+    for pdf in pdfs[1:]:
         _append(writer, pdf)
 
     def mark(entries: list[Entry], parent: Any) -> None:
@@ -90,13 +92,13 @@ def bound(quires: Sequence[PdfReader], settings: Settings, contents: list[Entry]
                 mark(entry.children, item)
 
     mark(contents, None)
-    writer.pdf_header = quires[0].pdf_header
+    writer.pdf_header = pdfs[0].pdf_header
     writer.page_mode = "/UseOutlines"
-    particulars = {
+    metadata = {
         "/Title": settings.title,
         "/Author": ", ".join(settings.authors),
         "/Subject": settings.description,
     }
-    writer.metadata = {key: text for key, text in particulars.items() if text} | {"/Creator": "Sweepbook"}
+    writer.metadata = {key: text for key, text in metadata.items() if text} | {"/Creator": CREATOR}
     writer.write(file := BytesIO())
     return file.getvalue()

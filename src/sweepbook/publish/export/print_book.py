@@ -1,0 +1,235 @@
+"""A book's pages rendered for print, with every file that they show. The EPUB and the PDF each subclass it."""
+
+import posixpath
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar, NamedTuple
+from urllib.parse import quote, unquote
+
+import jinja2
+from markupsafe import Markup
+
+from sweepbook.book import Book
+from sweepbook.errors import BookError, Where
+from sweepbook.prose import Medium, Page, RenderedPage
+from sweepbook.prose.normalize_html import normalized_html, without_control_characters
+from sweepbook.publish.assets import PACKAGE, Assets
+from sweepbook.publish.export.figure_cache import figure_svg
+from sweepbook.publish.export.images import portable
+from sweepbook.publish.export.printer import Printer, PrintFigure
+from sweepbook.publish.export.static_html import Addresses, static_html
+from sweepbook.publish.rendering import render_pages
+from sweepbook.publish.templating import TEMPLATES, environment
+from sweepbook.sweep.memo import memo
+
+# Addresses that the prose has resolved start with these until `static_html` knows what each is used for.
+_PAGE, _FILE = "sweepbook-page:", "sweepbook-file:"
+_WEB = re.compile(r"(?i)(?:https?|mailto|ftp|tel|doi):")
+_NUMBER = Markup('<span class="chapter-number">{}</span> ')
+
+
+class Entry(NamedTuple):
+    """A line of the contents."""
+
+    text: str
+    html: Markup
+    address: str
+    children: list["Entry"]
+
+
+class Chapter(NamedTuple):
+    """A page of the book, or one that print adds, which has no `page`. `name` is its file in the EPUB."""
+
+    name: str
+    id: str
+    html: Markup
+    entry: Entry
+    page: Page | None = None
+
+    @property
+    def title(self) -> str:
+        return self.entry.text
+
+
+def rendered_for(
+    book: Book, medium: Medium, printer: Printer
+) -> tuple[jinja2.Environment, tuple[RenderedPage, ...]]:
+    env = environment(book.root, book.settings)
+    env.globals["printer"] = printer
+    urls = {page.url for page in book.manuscript.pages}
+
+    def link(_: str, url: str, fragment: str) -> str:
+        return f"{_PAGE if url in urls else _FILE}{quote(url)}#{quote(fragment)}"
+
+    return env, render_pages(book, env, medium, link)
+
+
+class PrintBook(ABC):
+    """`files` holds the figures, images, fonts and style sheets, by their addresses from any chapter."""
+
+    medium: ClassVar[Medium]
+    states_across: ClassVar[int]
+    """How many states a strip has room for."""
+    dpi: ClassVar[int]
+    """Of a heatmap."""
+
+    def __init__(self, book: Book, grey: bool = False) -> None:
+        self.book = book
+        self.files: dict[str, bytes] = {}
+        self._images: dict[str, str] = {}
+        self.positions = {page.url: number for number, page in enumerate(book.manuscript.pages, 1)}
+        self.printer = Printer(book, self.states_across)
+        self.env, self.pages = rendered_for(book, self.medium, self.printer)
+        self.warnings = [warning for page in self.pages for warning in page.warnings]
+        self._draw(grey)
+        self.chapters = self.with_answers([self._chapter(page) for page in self.pages])
+        self.styles = self._styles()
+
+    @abstractmethod
+    def figure_widths(self, figure: PrintFigure) -> Sequence[str]:
+        """The widths to try. The first that has room for every label is taken."""
+
+    @abstractmethod
+    def element_id(self, url: str, fragment: str) -> str:
+        """What an id on the page `url` becomes. With no fragment, it is the chapter's own."""
+
+    @abstractmethod
+    def address(self, url: str, fragment: str) -> str:
+        """The address of that element from anywhere in the book."""
+
+    @abstractmethod
+    def with_answers(self, chapters: list[Chapter]) -> list[Chapter]:
+        """The chapters, with the answers to their questions put somewhere."""
+
+    def file_name(self, url: str) -> str:
+        return f"chapter-{self.positions[url]}.xhtml"
+
+    def _draw(self, grey: bool) -> None:
+        with memo(self.book.root, "print-figures", cache=self.book.options.cache) as known:
+            for figure in self.printer.figures:
+                drawing, widths = self.book.drawings[figure.ill.sweep.id], self.figure_widths(figure)
+                self.files[figure.name], faults = figure_svg(figure, drawing, widths, self.dpi, grey, known)
+                self.warnings += faults
+
+    def _link(self, page: Page, href: str) -> str:
+        path, _, fragment = href.partition("#")
+        site = self.book.settings.url
+        if not path:
+            return self.address(page.url, unquote(fragment)) if href else ""
+        if path.startswith(_PAGE):
+            url, _, query = path.removeprefix(_PAGE).partition("?")
+            # Only the site can show the state that a query names.
+            if not (query and site):
+                return self.address(unquote(url), unquote(fragment))
+            href = site + href.removeprefix(_PAGE).removesuffix("#")
+        if _WEB.match(href):
+            return quote(href, safe="%/:=&?~#+!$,;'@()*")
+        if not site or ":" in path.removeprefix(_FILE):
+            return ""
+        on_site = path.removeprefix(_FILE).partition("?")[0] if _FILE in path else quote(_beside(page, path))
+        return site + on_site + (f"#{fragment}" if fragment else "")
+
+    def _image(self, page: Page, source: str) -> str:
+        if (
+            source in self.files
+            or source in self.printer.qr_codes.values()
+            or source.startswith("data:image/")
+        ):
+            return source
+        marked = source.partition("#")[0]
+        file = unquote(marked.removeprefix(_FILE)) if marked.startswith(_FILE) else _beside(page, marked)
+        if file not in self._images:
+            content = self.book.read_file(file)
+            if image := content and portable(file, content):
+                self._images[file] = name = f"image-{len(self._images) + 1}.{image[0]}"
+                self.files[name] = image[1]
+            else:
+                self._images[file] = ""
+                shown, cure = (file, "Save it as PNG, JPEG or SVG.")
+                if content is None:
+                    shown, cure = source, "Keep a copy of it in content/."
+                message = f"The image '{shown}' is printed as its alt text. {cure}"
+                self.warnings.append(BookError(message, Where(page.source)))
+        return self._images[file]
+
+    def static(self, page: Page, html: str) -> Markup:
+        """A part of this page as it stands in the finished file."""
+        addresses = Addresses(
+            partial(self.element_id, page.url), partial(self._link, page), partial(self._image, page)
+        )
+        return Markup(static_html(normalized_html(without_control_characters(html), strict=True), addresses))
+
+    def answers(self, page: Page, heading: str) -> Markup:
+        template = self.env.get_template("print/answers.html")
+        answers = self.printer.answers[page.url]
+        return self.static(page, template.render(answers=answers, heading=heading, medium=self.medium))
+
+    def _chapter(self, rendered: RenderedPage) -> Chapter:
+        page = rendered.page
+        # On the site, a home page with no heading stands under the book's title.
+        untitled = "<h1" not in rendered.html
+        title = self.printer.words["introduction"] if untitled else page.title
+        template = self.env.get_template("print/chapter.html")
+        html = self.static(page, template.render(page=rendered, title=title, untitled=untitled))
+        if number := _number(rendered, title):
+            html = Markup(
+                re.sub(r"<h1\b[^>]*>", lambda tag: tag[0] + str(_NUMBER.format(number)), html, count=1)
+            )
+            title = f"{number} {title}"
+        entry = self._entry(rendered, title)
+        return Chapter(self.file_name(page.url), self.element_id(page.url, ""), html, entry, page)
+
+    def _entry(self, rendered: RenderedPage, title: str) -> Entry:
+        """A chapter with its sections and illustrations, nested as their headings are."""
+        page, headings = rendered.page, list(rendered.headings)
+        own = headings.pop(0) if headings and headings[0].text == page.title else None
+        html = Markup.escape(title.removesuffix(own.text)) + own.html if own else Markup.escape(title)
+        above = [(0, Entry(title, html, self.address(page.url, ""), []))]
+        for heading in headings:
+            if heading.level <= 3 and heading.text:
+                above = [pair for pair in above if pair[0] < heading.level]
+                entry = Entry(heading.text, heading.html, self.address(page.url, heading.id), [])
+                above[-1][1].children.append(entry)
+                above.append((heading.level, entry))
+        return above[0][1]
+
+    def _styles(self) -> list[str]:
+        # Assets renders whichever book.css it finds first, with the fonts that these letters need.
+        folders = [self.book.root / "templates" / "print", TEMPLATES / "print", PACKAGE / "assets" / "print"]
+        assert self.env.loader
+        env = self.env.overlay(
+            loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders, "utf-8-sig"), self.env.loader])
+        )
+        env.globals = {**env.globals, "medium": self.medium}
+        assets, settings = Assets(env), self.book.settings
+        texts = [settings.title, settings.description, *settings.authors, *settings.words.values()]
+        styles = [assets.style([*texts, *(chapter.html for chapter in self.chapters)])]
+        if self.medium == "pdf" and any(page.has_maths for page in self.pages):
+            styles.insert(0, assets.maths_style)
+        self.files |= assets.files
+        return styles
+
+    def contents(self) -> list[Entry]:
+        return [chapter.entry for chapter in self.chapters]
+
+    def render(self, template: str, **context: object) -> bytes:
+        common = {"medium": self.medium, "chapters": self.chapters, "styles": self.styles}
+        text = self.env.get_template(f"print/{template}").render(common | context)
+        return without_control_characters(text).encode()
+
+
+def escaped_id(fragment: str) -> str:
+    """An id that XML, an address and a PDF's names can all hold."""
+    return re.sub(r"[^A-Za-z0-9-]", lambda found: f"_{ord(found[0]):x}_", fragment)
+
+
+def _number(rendered: RenderedPage, title: str) -> str:
+    """The number that the chapter's figures carry, unless its title says it already."""
+    said = re.match(rf"(?:\w+\s+)?0*{re.escape(rendered.chapter)}\b", title)
+    return "" if said else rendered.chapter
+
+
+def _beside(page: Page, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page.url), unquote(path)))

@@ -1,0 +1,158 @@
+"""A book's pages for the web, which the site and one-file pages are both made from."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sweepbook.book import Book
+from sweepbook.draw.scene import Scene
+from sweepbook.prose import PlacedIllustration, RenderedPage
+from sweepbook.publish import live
+from sweepbook.publish.assets import Assets
+from sweepbook.publish.downloads import Download
+from sweepbook.publish.frames import data_script
+from sweepbook.publish.rendering import HOME, render_pages
+from sweepbook.publish.search import add_index
+from sweepbook.publish.source import Sources, add_source, offers_code
+from sweepbook.publish.templating import environment
+from sweepbook.publish.writer import PageWeight
+from sweepbook.sweep.memo import memo
+from sweepbook.words import WORDS
+
+NEARBY = 15
+"""The side list names this many pages before and after the present one, so that its size has a bound."""
+
+
+def _panel_svg(scene: Scene, prefix: str) -> str:
+    from sweepbook.draw.static.web import panel_svg
+
+    return panel_svg(scene, prefix)
+
+
+class Store(NamedTuple):
+    """The URL of an index of frames, and the size of each of its files."""
+
+    url: str
+    sizes: dict[str, int]
+
+
+class WebPages:
+    """Renders a book's pages, and gathers the assets and frames that they need."""
+
+    def __init__(self, book: Book, offered: Sequence[Download] = (), *, search: bool = False) -> None:
+        self.book, self.offered, self.search = book, offered, search
+        self.env = environment(book.root, book.settings)
+        self.assets = Assets(self.env)
+        self._stores: dict[Hashable, Store] = {}
+        self._words = WORDS | book.settings.words
+        self.env.globals["offers_code"] = offers_code
+        with memo(book.root, "pictures", cache=book.options.cache) as svgs:
+            self.env.globals["pictures"] = lambda ill: live.pictures(
+                book.drawings[ill.sweep.id], ill.state, ill.id, svgs, _panel_svg
+            )
+            self.rendered = render_pages(book, self.env, "web")
+
+    @cached_property
+    def chapters(self) -> list[RenderedPage]:
+        return [page for page in self.rendered if page.page.url != HOME]
+
+    @cached_property
+    def style(self) -> str:
+        texts = [self.book.settings.title, *(page.html for page in self.rendered)]
+        return self.assets.style(texts)
+
+    def _styles(self, page: RenderedPage | None) -> list[str]:
+        return [self.assets.maths_style, self.style] if page and page.has_maths else [self.style]
+
+    def _store(self, add: Callable[[Any, Assets], str], subject: Hashable) -> Store:
+        """Frames that `add` writes, once however often they are asked for."""
+        if (add, subject) not in self._stores:
+            part = Assets(self.env)
+            url = add(subject, part)
+            self._stores[add, subject] = Store(url, {name: len(data) for name, data in part.files.items()})
+            self.assets.files |= part.files
+        return self._stores[add, subject]
+
+    def _frames(self, ill: PlacedIllustration) -> dict[str, Store]:
+        return {
+            "text": self._store(live.add_text_frames, ill),
+            "figure": self._store(live.add_figure_frames, self.book.drawings[ill.sweep.id]),
+            "values": self._store(live.add_values, ill.sweep),
+        }
+
+    @cached_property
+    def _first_words(self) -> dict[str, str]:
+        """The words that the page's own script names. The rest come with the tools."""
+        script = self.assets.files[self.assets.scripts["page"]].decode()
+        return {key: word for key, word in self._words.items() if f'"{key}"' in script}
+
+    @cached_property
+    def _scripts(self) -> dict[str, str]:
+        """The scripts that any page may ask for: the tools, their markup, and the search index."""
+        markup = data_script(
+            {"html": self.env.get_template("parts/tools.html").render(), "words": self._words}
+        )
+        scripts = self.assets.scripts | {"markup": self.assets.add("markup.js", markup)}
+        if not self.search:
+            return {name: url for name, url in scripts.items() if name != "search"}
+        with memo(self.book.root, "search", cache=self.book.options.cache) as known:
+            return scripts | {"index": add_index(self.rendered, self.assets, known)}
+
+    @cached_property
+    def _code(self) -> dict[str, str]:
+        """The URL of the source of each illustration that offers it somewhere."""
+        placed = [ill for page in self.rendered for ill in page.illustrations]
+        offered = {ill.sweep.id: ill for ill in placed if offers_code(ill, self.book.settings)}
+        sources = Sources(self.book.root)
+        with memo(self.book.root, "code", cache=self.book.options.cache) as known:
+            return {id: add_source(ill, sources, self.assets, known) for id, ill in offered.items()}
+
+    def _illustration_settings(self, ill: PlacedIllustration) -> dict[str, Any]:
+        return {
+            "id": ill.id,
+            **{kind: store.url for kind, store in self._frames(ill).items()},
+            **({"code": self._code[ill.sweep.id]} if offers_code(ill, self.book.settings) else {}),
+        }
+
+    def _script_settings(self, page: RenderedPage | None) -> dict[str, Any]:
+        """What the page's script is told. All its URLs start from the site's root."""
+        placed = page.illustrations if page else ()
+        drawings = [self.book.drawings[ill.sweep.id] for ill in placed if ill.sweep.panels]
+        return {
+            "scripts": self._scripts
+            | ({"plotly": self.assets.plotly(live.plotly_bundle(drawings))} if drawings else {}),
+            "illustrations": [self._illustration_settings(ill) for ill in placed],
+            "words": self._first_words,
+        }
+
+    def render(
+        self, template: str, url: str, page: RenderedPage | None, position: int | None = None, **more: Any
+    ) -> bytes:
+        """One page. `position` is its place among the chapters."""
+        here = position or 0
+        context = {
+            "url": url,
+            "base": "../" * url.count("/"),
+            "page": page,
+            "chapters": self.chapters,
+            "nearby": self.chapters[max(here - NEARBY, 0) : here + NEARBY + 1],
+            "previous": self.chapters[here - 1] if here else None,
+            "following": next(iter(self.chapters[0 if position is None else here + 1 :][:1]), None),
+            "downloads": self.offered,
+            "styles": self._styles(page),
+            "script": self._script_settings(page),
+        }
+        return self.env.get_template(template).render(context | more).encode()
+
+    def weight(self, page: RenderedPage) -> PageWeight:
+        sweeps = dict.fromkeys(ill.sweep for ill in page.illustrations)
+        first = (page.page.url, *self._styles(page), self.assets.scripts["page"])
+        stores = [store for ill in page.illustrations for store in self._frames(ill).values()]
+        frames = sum({name: size for store in stores for name, size in store.sizes.items()}.values())
+        return PageWeight(page.page.url, len(sweeps), sum(sweep.grid.size for sweep in sweeps), first, frames)
+
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        home = next((page for page in self.rendered if page.page.url == HOME), None)
+        yield HOME, self.render("home.html", HOME, home)
+        for position, page in enumerate(self.chapters):
+            yield page.page.url, self.render("page.html", page.page.url, page, position)

@@ -1,0 +1,29 @@
+"""Rendering a book's prose for one medium, which every writer starts with."""
+
+import re
+from collections.abc import Callable
+
+from jinja2 import Environment
+
+from sweepbook.book import Book
+from sweepbook.prose import Medium, RenderedPage, Typesetter, render_book
+from sweepbook.sweep.memo import memo
+
+HOME = "index.html"
+
+
+def file_stem(book: Book) -> str:
+    """The name of the book's EPUB or PDF, less its suffix."""
+    return re.sub(r"\W+", "-", book.settings.title.lower()).strip("-") or "book"
+
+
+def render_pages(
+    book: Book, env: Environment, medium: Medium, link: Callable[[str, str, str], str] | None = None
+) -> tuple[RenderedPage, ...]:
+    """Every page. Links may also lead to the files that the build adds to the site."""
+    settings = book.settings
+    added = [HOME, *settings.downloads, *(f"tables/{id}.json" for id in book.drawings)]
+    added += [f"{file_stem(book)}.epub"] if settings.epub else []
+    with memo(book.root, "formulas", cache=book.options.cache) as formulas:
+        typesetter = Typesetter(settings.macros, formulas)
+        return render_book(book.manuscript, book.targets, env, typesetter, medium, link, added)
