@@ -1,4 +1,4 @@
-"""The exports. The figures' and the PDF's writers load matplotlib and Playwright, so only they import them."""
+"""The exports. The writers of figures and of the PDF load matplotlib and Playwright, so they come late."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -119,13 +119,13 @@ class Session:
         async for paths in changes(self.request.root):
             self._changed |= paths
             self._due.set()
-            # Only an edit to code makes a sweep worthless. Once the pages are out, new prose comes first too.
+            # Only an edit to code makes a sweep worthless. Once the pages are out, new prose comes first.
             overtaking = (".py",) if self.building else (".py", PROSE)
             if self._build and any(path.suffix in overtaking for path in paths):
                 self._build.cancel()
 
     async def _rebuild(self) -> None:
-        """Every change gets a build in a fresh process, which has the last word over one of the prose alone."""
+        """Every change gets a build in a fresh process, which overrules one of the prose alone."""
         self._next = self._next or await BuildProcess.start(self._modules)
         while not self._changed:
             self._due.clear()

@@ -133,7 +133,7 @@ def save_files(
     stale: Collection[str] = (),
     before_moving: Callable[[list[str]], None] = lambda names: None,
 ) -> None:
-    """Write `files` and remove `stale`, all or nothing. A file that is there is replaced only if `is_ours`."""
+    """Write `files` and remove `stale`, all or nothing. An existing file is replaced only if `is_ours`."""
     renamed = _renamed(folder, files, stale)
     changed = [
         name for name, content in files.items() if name in renamed or not _same(folder / name, content)

@@ -1,4 +1,4 @@
-"""The site's writer: the pages, what they load, the downloads, and the files of content/ that are published."""
+"""The site's writer: the pages, what they load, the downloads, and the published files of content/."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

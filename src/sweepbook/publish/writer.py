@@ -1,4 +1,4 @@
-"""What every output has in common. To add one, subclass `Writer` and hand it to `commands.pipeline.publish`."""
+"""What every output has in common. To add one, subclass `Writer` and hand it to `pipeline.publish`."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A book's pages rendered for print, with every file that they show. The EPUB and the PDF each subclass it."""
+"""A book's pages rendered for print, with every file that they show. The EPUB and the PDF start here."""
 
 import posixpath
 import re
