@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sweepbook.commands.build import build as build
     from sweepbook.commands.diff import diff as diff
+    from sweepbook.commands.export import export_epub as export_epub
+    from sweepbook.commands.export import export_figures as export_figures
+    from sweepbook.commands.export import export_html as export_html
+    from sweepbook.commands.export import export_pdf as export_pdf
     from sweepbook.errors import BookError as BookError
     from sweepbook.model import *  # noqa: F403
     from sweepbook.publish.export.figures import figure as figure
@@ -18,6 +22,7 @@ _HOMES = {
     "Slider Symlog Table Tex Text Value View depends_on illustration shared",
     "commands.build": "build",
     "commands.diff": "diff",
+    "commands.export": "export_epub export_figures export_html export_pdf",
     "errors": "BookError",
     "publish.export.figures": "figure",
 }

@@ -15,7 +15,7 @@ from pypdf import PdfReader
 from support import files_of, heat_book
 
 from sweepbook import Bars, BookError, Heatmap, Line, Panel, Points, Slider, Text, View, figure, illustration
-from sweepbook.publish.export.figures import press_for, sheet_of
+from sweepbook.publish.export.figures import print_options, sheet_of
 from sweepbook.publish.export.states import strip_states
 
 LONG = "a label that is much too long to stand on one line of any panel"
@@ -79,7 +79,7 @@ def assert_legible(sheet):
 def test_no_label_is_small_clipped_or_overlapped(everything, width, strip):
     assert_legible(figure(crowded, {"n": 40}, strip=strip, width=width, dpi=100))
     marks = everything.drawings["marks"]
-    assert_legible(sheet_of(marks, [(0,), (1,)][: 1 + strip], press_for(width, 100, False)))
+    assert_legible(sheet_of(marks, [(0,), (1,)][: 1 + strip], print_options(width, 100, False)))
 
 
 @pytest.mark.parametrize(("width", "strip"), [("55mm", False), ("105mm", False), ("120mm", True)])
@@ -87,7 +87,7 @@ def test_the_chapters_figures_are_legible(chapter, width, strip):
     for drawing in chapter.drawings.values():
         grid = drawing.sweep.grid
         states = strip_states(grid, grid.default, ()) if strip else [grid.default]
-        assert_legible(sheet_of(drawing, states, press_for(width, 100, False)))
+        assert_legible(sheet_of(drawing, states, print_options(width, 100, False)))
 
 
 @pytest.mark.parametrize(("width", "strip"), [("160mm", True), ("6.5in", False), ("70mm", False)])
@@ -129,7 +129,7 @@ def test_grey_has_no_colour_and_no_two_curves_alike(everything):
     lines = [Line([0, 1], [0, n], dash="solid", label=str(n)) for n in range(6)]
     made = figure(illustration("six")(lambda: View(Panel(lines))), grey=True)
     assert len({(line.get_color(), str(line._dash_pattern)) for line in made.axes[0].lines}) == 6
-    png = sheet_of(everything.drawings["marks"], [(0,)], press_for("120mm", 60, True)).to_bytes("png")
+    png = sheet_of(everything.drawings["marks"], [(0,)], print_options("120mm", 60, True)).to_bytes("png")
     assert np.ptp(np.asarray(Image.open(io.BytesIO(png)).convert("RGB")), axis=2).max() == 0
 
 
