@@ -102,7 +102,7 @@ def test_the_readers_tools_work_in_a_sandboxed_frame_with_no_request(file, visit
 
     def use(tool):
         inner.locator(".more").click()
-        inner.locator(f"[data-tool='take.{tool}']").click()
+        inner.locator(f"[data-tool='download.{tool}']").click()
 
     for tool, start in (("values", "\ufefft,mode,kept\r\n0,1,1\r\n".encode()), ("image", b"\x89PNG")):
         with page.expect_download() as download:
