@@ -80,6 +80,32 @@ def test_an_edit_shows_with_the_readers_place_kept(tmp_path, serve, visit):
     assert not (book / "site").exists()
 
 
+def test_the_page_follows_a_renamed_chapter_keeps_its_place_and_shows_notes(tmp_path, serve, visit):
+    text = "# Rods\n\n" + "".join(f"Paragraph {number}.\n\n" for number in range(120))
+    book = heat_book(tmp_path, **{"content/1.md": "# First", "content/2.md": text})
+    url = serve(book)[1]
+    eventually(lambda: "Paragraph 60." in get(url + "2.html")[1])
+    page = visit(url + "2.html")
+    read = page.get_by_text("Paragraph 60.")
+    read.evaluate("paragraph => paragraph.scrollIntoView({behavior: 'instant'})")
+    height = read.bounding_box()["y"]
+
+    def stays():
+        page.wait_for_function("history.scrollRestoration === 'auto'")
+        assert read.bounding_box()["y"] == pytest.approx(height, abs=2)
+
+    (book / "content/2.md").write_text(text.replace("Paragraph 3.", FILLER + "Inserted."))
+    shows(page, "Inserted.")
+    stays()
+    (book / "content/2.md").rename(book / "content/3 é.md")
+    (book / "content/1.md").rename(book / "content/2.md")
+    page.wait_for_url("**/3%20%C3%A9.html")
+    stays()
+    (book / "content/exam.md.bak").write_text("Secret.")
+    shows(page, "Not published, being a backup")
+    assert get(url + "exam.md.bak")[0] == 404
+
+
 def test_model_data_settings_templates_and_new_folders_are_all_followed(tmp_path, serve):
     model = HEAT.replace('"kept": kept', '"kept": kept * float(open("data/scale.txt").read())')
     book = heat_book(tmp_path, **{"heat.py": model, "data/scale.txt": "1"})

@@ -27,11 +27,15 @@ _LASTING = {"Cache-Control": "max-age=31536000, immutable"}
 def application(session: Session) -> Starlette:
     env = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
 
-    def page(content: bytes | Path, status: int = 200) -> Response:
+    def page(content: bytes | Path, id: int | None = None, status: int = 200) -> Response:
         html = content if isinstance(content, bytes) else content.read_bytes()
-        added = env.get_template("overlay.html").render(version=session.version, events=EVENTS).encode()
+        overlay = env.get_template("overlay.html")
+        added = overlay.render(version=session.version, events=EVENTS, page=id).encode()
         before, end, after = html.rpartition(b"</body>")
         return HTMLResponse(before + added + end + after if end else html + added, status, _FRESH)
+
+    def redirect(path: str, request: Request) -> Response:
+        return RedirectResponse(f"/{quote(path)}?{request.url.query}".removesuffix("?"))
 
     async def events(request: Request) -> Response:
         async def stream() -> AsyncIterator[str]:
@@ -45,13 +49,17 @@ def application(session: Session) -> Starlette:
         if not files:
             return page(env.get_template("waiting.html").render().encode())
         if f"{path}/index.html" in files:
-            return RedirectResponse(f"/{quote(path)}/?{request.url.query}".removesuffix("?"))
-        name = next((n for n in (path, f"{path}index.html", f"{path}.html") if n in files), "")
+            return redirect(f"{path}/", request)
+        names = path, f"{path}index.html", f"{path}.html"
+        name = next((n for n in names if n in files), "")
+        id = next((id for id in map(session.page_ids.of, names) if id is not None), None)
         content = files.get(name)
         if content is None or (isinstance(content, Path) and not content.is_file()):
-            return page(files["404.html"], 404)
+            if id in session.page_ids.urls:
+                return redirect(session.page_ids.urls[id], request)
+            return page(files["404.html"], id, 404)
         if name.endswith(".html"):
-            return page(content)
+            return page(content, id)
         if isinstance(content, Path):
             return FileResponse(content, headers=_FRESH)
         headers = _LASTING if name in session.request.held else _FRESH

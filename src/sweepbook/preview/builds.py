@@ -11,7 +11,9 @@ from sweepbook.book import Book, read_book
 from sweepbook.commands.pipeline import make_output
 from sweepbook.errors import BookError
 from sweepbook.preview.messages import BuildFinished, BuildRequest, BuildResult
+from sweepbook.preview.page_ids import PageFacts
 from sweepbook.prose import read_manuscript
+from sweepbook.publish.assets import digest
 from sweepbook.publish.downloads import Download, downloads
 from sweepbook.publish.site import SiteWriter
 from sweepbook.publish.templating import template_errors
@@ -28,6 +30,11 @@ def _result(book: Book, request: BuildRequest, offered: list[Download]) -> Build
             name: None if name in request.held and isinstance(content, bytes) else content
             for name, content in site.files.items()
         },
+        pages=tuple(
+            PageFacts(page.url, page.title, digest((book.root / page.source).read_bytes()))
+            for page in book.manuscript.pages
+            if (book.root / page.source).is_file()
+        ),
         warnings=tuple(map(str, site.warnings)),
         notes=site.notes,
         downloads=tuple(offered),

@@ -4,6 +4,8 @@ import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sweepbook.preview.page_ids import PageFacts
+
 HEADER = 8
 HASHED = ("assets/", "frames/")
 """Our files in these folders are named by their content."""
@@ -29,11 +31,16 @@ class BuildResult:
     """
 
     files: dict[str, bytes | Path | None] = field(default_factory=dict)
+    pages: tuple[PageFacts, ...] = ()
     error: str = ""
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     modules: tuple[str, ...] = ()
     downloads: tuple[tuple[str, bytes], ...] = ()
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return self.error, *self.warnings, *self.notes
 
 
 @dataclass(frozen=True)

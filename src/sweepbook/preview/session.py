@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sweepbook.preview.messages import HASHED, BuildFinished, BuildRequest, BuildResult
+from sweepbook.preview.page_ids import PageIds
 from sweepbook.preview.process import BuildProcess
 from sweepbook.preview.watching import changes
 
@@ -26,6 +27,7 @@ class Session:
         self.request = request
         self.files: dict[str, bytes | Path] = {}
         self.version = ""
+        self.page_ids = PageIds()
         self.result = BuildResult()
         self.building, self.closed = True, False
         self._updated = asyncio.Event()
@@ -54,6 +56,8 @@ class Session:
                 "building": self.building,
                 "error": self.result.error,
                 "warnings": self.result.warnings,
+                "notes": self.result.notes,
+                "pages": self.page_ids.urls,
             }
             await updated.wait()
 
@@ -71,6 +75,7 @@ class Session:
         )
         held = (n for n, content in files.items() if n.startswith(HASHED) and isinstance(content, bytes))
         self.files, self._copied = files, copied
+        self.page_ids.update(result.pages)
         self.request = replace(self.request, held=frozenset(held), downloads=result.downloads)
         return different
 
@@ -80,7 +85,7 @@ class Session:
             self.version = os.urandom(8).hex()
         self._announce()
         # Silence about a build that changed nothing also lets the output be logged inside the book.
-        if different or (before.error, before.warnings) != (result.error, result.warnings):
+        if different or before.messages != result.messages:
             for kind, texts in (("warning", result.warnings), ("note", result.notes)):
                 sys.stderr.writelines(f"{kind}: {text}\n" for text in texts)
             if result.error:
