@@ -1,51 +1,40 @@
-"""A column of dates, in whichever one spelling fits all of it. Day and month are never guessed."""
+"""A column of dates, read by dateutil in one order of day and month. That order is never guessed."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from functools import cache, partial
+
+from dateutil import parser
 
 from ch13.skill import BadInput
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?
-    ( \d{{1,4}} [-/. ]+ \d\d? [-/. ]+ \d{{1,4}}
-    | (?:{_DAY}|\d{{4}}) [-/. ]* {_MONTH} [-/., ]* \d{{1,4}}
-    | {_MONTH} (?:[-/. ]+ {_DAY})? [-/., ]+ \d{{2,4}}
-    | \d{{4}} [-/] \d\d? | \d\d? [-/] \d{{4}}
-    ) (?:[t, ]+ (\d\d?:.*))?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])(?:([0-3]\d)(?:T?([0-2]\d)([0-5]\d)([0-5]\d)?)?)?")
-_CLOCK = re.compile(
-    r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:utc|gmt)?", re.IGNORECASE
-)
-# A year needs four digits: 24/01/13 could be either end first, and in either century.
-_YEAR_FIRST, _DAY_FIRST = "%Y %m %d", "%d %m %Y"
-_SPELLINGS = (
-    _YEAR_FIRST,
-    _DAY_FIRST,
-    "%m %d %Y",
-    "%d %b %Y",
-    "%b %d %Y",
-    "%Y %b %d",
-    "%Y %m",
-    "%m %Y",
-    "%b %Y",
-)
+# 20240131, perhaps with a time; or 202401.
+_COMPACT = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d(T?[0-2]\d([0-5]\d){1,2})?)?")
+_NUMBER = re.compile(r"[-+−]?[\d.,' \xa0]*(e[-+]?\d+)?", re.IGNORECASE)
+_THREE_PARTS = re.compile(r"\d{1,4}[. ]+\d\d?[. ]+\d{1,4}")
+_CLOCK_START = re.compile(r"[T, ]+(?=\d\d?:)")
+_FIRST_DAY = datetime(1, 1, 1)
 
 
 def are_dates(cells: Iterable[str]) -> bool:
-    """The first cell decides, but 20240131 is also a number, so there all of them must agree."""
+    """The first cell decides, but 20240131 is also a number, so there nearly all of them must agree."""
     rest = iter(cells)
     first = next(rest)
     if _COMPACT.fullmatch(first):
-        return all(map(_COMPACT.fullmatch, rest))
-    return bool(_ISO.match(first) or _DATE.fullmatch(first))
+        fits = [True, *(bool(_COMPACT.fullmatch(cell)) for cell in rest)]
+        return sum(fits) >= 0.9 * len(fits)
+    day = _CLOCK_START.split(first)[0]
+    if (
+        ":" in day
+        or not re.search(r"\d", day)
+        or (_NUMBER.fullmatch(day) and not _THREE_PARTS.fullmatch(day))
+    ):
+        return False
+    with suppress(ValueError, OverflowError):
+        return bool(parser.parse(day, ignoretz=True))
+    return False
 
 
 def read_dates(cells: Sequence[str], lines: Sequence[int], name: str, stated: str = "") -> list[datetime]:
@@ -53,12 +42,11 @@ def read_dates(cells: Sequence[str], lines: Sequence[int], name: str, stated: st
     if stated:
         readings = [_as_far_as_it_reads(cells, lambda cell: datetime.strptime(cell, stated))]
     else:
-        readings, day = [], cache(_day)
-        for spelling in _SPELLINGS:
-            readings.append(_as_far_as_it_reads(cells, partial(_moment, spelling, day)))
-            # Only a column that reads day first can read a second way too.
-            if len(readings[-1]) == len(cells) and spelling != _DAY_FIRST:
-                break
+        clock = cache(_clock)
+        readings = [
+            _as_far_as_it_reads(cells, partial(_moment, cache(partial(_day, order)), clock))
+            for order in ("ymd", "dmy", "mdy")
+        ]
     best = max(readings, key=len)
     if (i := len(best)) < len(cells):
         found = f"“{cells[i][:40]}”" if cells[i] else "an empty cell"
@@ -83,34 +71,54 @@ def read_dates(cells: Sequence[str], lines: Sequence[int], name: str, stated: st
 def _as_far_as_it_reads(cells: Sequence[str], read: Callable[[str], datetime]) -> list[datetime]:
     moments = []
     # strptime raises re.error for a format that repeats a field.
-    with suppress(ValueError, re.error):
+    with suppress(ValueError, OverflowError, re.error):
         for moment in map(read, cells):
             moments.append(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
     return moments
 
 
-def _moment(spelling: str, day: Callable[[str, str], datetime], cell: str) -> datetime:
-    if spelling == _YEAR_FIRST:
-        if found := _COMPACT.fullmatch(cell):
-            year, month, _, hour, minute, second = map(int, found.groups("0"))
-            return datetime(year, month, int(found[3] or 1), hour, minute, second)
-        if _ISO.match(cell):
-            with suppress(ValueError):
-                return datetime.fromisoformat(cell)
-    if not (found := _DATE.fullmatch(cell)):
-        raise ValueError(cell)
-    return day(found[1], spelling) + _clock(found[2] or "0:00")
+def _moment(day: Callable[[str], datetime], clock: Callable[[str], datetime], cell: str) -> datetime:
+    """A log repeats its days and its times of day, and dateutil is slow, so the two are read apart."""
+    if _COMPACT.fullmatch(cell):
+        return parser.isoparse(
+            f"{cell[:8]}T{cell[8:].removeprefix('T') or '00'}" if cell[6:] else f"{cell}01"
+        )
+    date, *time = _CLOCK_START.split(cell, maxsplit=1)
+    if not time:
+        return day(date)
+    at = clock(time[0])
+    return day(date).replace(tzinfo=at.tzinfo) + (at.replace(tzinfo=None) - _FIRST_DAY)
 
 
-def _day(text: str, spelling: str) -> datetime:
-    parts = re.findall(rf"\d+|{_MONTH}", text, re.IGNORECASE)
-    return datetime.strptime(" ".join(part[:3] if part.isalpha() else part for part in parts), spelling)
-
-
-def _clock(text: str) -> timedelta:
-    found = _CLOCK.fullmatch(text)
-    if not found or (hours := int(found[1])) > (12 if found[4] else 24):
+def _day(order: str, text: str) -> datetime:
+    """Left to itself, dateutil would guess a century, and swap a day and a month that do not fit."""
+    numbers = re.findall(r"\d+", text)
+    found = parser.parse(text, default=_FIRST_DAY, dayfirst=order == "dmy", ignoretz=True)
+    parts = {"y": found.year, "m": found.month, "d": found.day}
+    if len(numbers) < 3:
+        # The month has a name, or there is no day, so the order is not in doubt.
+        fits = order == "ymd" and not _NUMBER.fullmatch(text)
+    else:
+        fits = list(map(int, numbers)) == [parts[letter] for letter in order]
+    if not fits or f"{found.year:04}" not in numbers:
         raise ValueError(text)
-    if found[4]:
-        hours = hours % 12 + 12 * (found[4].lower() == "p")
-    return timedelta(hours=hours, minutes=int(found[2]), seconds=float((found[3] or "0").replace(",", ".")))
+    return found
+
+
+def _zone(name: str | None, offset: int | None) -> timezone:
+    """A name such as CST stands for several zones."""
+    if name and offset is None:
+        raise ValueError(name)
+    return timezone(timedelta(seconds=offset or 0))
+
+
+def _clock(text: str) -> datetime:
+    """A time of day, on `_FIRST_DAY`; 24:00 is the midnight after it."""
+    if text.startswith("24:"):
+        return _clock(f"00{text[2:]}") + timedelta(days=1)
+    # dateutil reads UTC+1 as POSIX does, an hour behind.
+    text = re.sub(r"(?i)(UTC|GMT)(?=[-+])", "", text)
+    found = parser.parse(text, default=_FIRST_DAY, tzinfos=_zone)
+    if found.date() != _FIRST_DAY.date():
+        raise ValueError(text)
+    return found

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from ch13.skill import BadInput
 T = TypeVar("T")
 EPS = float(np.finfo(float).eps)
 MAX_NODES = 50_000
+Scalar = Callable[[Sequence[float]], float]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -216,3 +218,27 @@ def evaluate_with_round_off(root: Node, values: Mapping[str, Any]) -> tuple[Arra
     with np.errstate(all="ignore"):
         value, error = fold(root, visit)
     return _spread(value, values), _spread(error, values)
+
+
+def scalar(root: Node, variables: Sequence[str]) -> Scalar:
+    """The formula as a function of the variables' plain floats, which an integrator needs to be fast."""
+
+    def visit(node: Node, parts: list[Scalar]) -> Scalar:
+        first, *rest = parts or [lambda _: node.value]
+        match node.op:
+            case "number":
+                return first
+            case "name":
+                return itemgetter(variables.index(node.name))
+            case "add":
+                return lambda v: sum([part(v) for part in parts])
+            case "mul":
+                return lambda v: math.prod([part(v) for part in parts])
+            case "pow":
+                return lambda v: math.pow(first(v), rest[0](v))
+            case "where":
+                return lambda v: rest[0](v) if first(v) > 0 else rest[1](v)
+        function = getattr(math, node.name, FUNCTIONS[node.name][0])
+        return lambda v: float(function(first(v)))
+
+    return fold(root, visit)

@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 from ch13.skill.report import Plot
 
 _COLOURS = ("#1f5fa8", "#c2571a", "#2d7d46")
-# Where curves agree they coincide, so dashes lie over lines, and lines over points.
+# Where curves agree they coincide, so dashes lie over paler lines, and lines over points.
 _STYLES: dict[str, dict[str, Any]] = {
     "points": {"linestyle": "", "marker": "o", "markersize": 3.5, "zorder": 2},
-    "line": {"zorder": 3},
-    "dashed": {"linestyle": (0, (4, 4)), "linewidth": 1, "color": "black", "zorder": 4},
+    "line": {"linewidth": 3, "alpha": 0.45, "zorder": 3},
+    "dashed": {"linestyle": (0, (4, 4)), "linewidth": 1.4, "zorder": 4},
 }
 
 
@@ -25,6 +25,7 @@ def svg_address(plot: Plot) -> str:
         axes = figure.subplots()
         drawn, hue = {}, -1
         for series in plot.series:
+            # A dashed curve takes the colour of the one before it, to which it belongs.
             hue += series.style != "dashed"
             every = len(series.x) // (150 if series.style == "points" else 3000) + 1
             x, y = series.x[::every], series.y[::every]
@@ -38,7 +39,7 @@ def svg_address(plot: Plot) -> str:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.2)
         figure.legend(
-            list(drawn.values()), list(drawn), loc="outside upper center", ncols=4, frameon=False, fontsize=8
+            list(drawn.values()), list(drawn), loc="outside upper center", ncols=3, frameon=False, fontsize=8
         )
         image = io.BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})

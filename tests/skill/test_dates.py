@@ -63,3 +63,18 @@ def test_a_month_is_its_first_day(spelling):
     cells = [month.strftime(spelling) for month in months]
     assert are_dates(cells)
     assert read_dates(cells, [2, 3], "a.csv") == months
+
+
+def test_an_offset_after_utc_is_ahead_of_it():
+    (moment,) = read_dates(["13 Jan 2024 01:00 UTC+1"], [2], "a.csv")
+    assert moment == datetime(2024, 1, 13, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "cell", ["20240132", "20241315", "2024-13-01", "2024-01-20 10:00 CST", "20/01/24", "2024"]
+)
+def test_one_cell_that_is_no_certain_date_is_named(cell):
+    cells = [f"202401{day:02}" for day in range(1, 20)] + [cell]
+    assert are_dates(cells)
+    with pytest.raises(BadInput, match=f"line 21: “{cell}”"):
+        read_dates(cells, range(2, 22), "a.csv")

@@ -24,6 +24,7 @@ class Solution:
     name: str
     on: Callable[[Grid, bool], Array]
     corners: tuple[tuple[float, float], ...] = ()
+    kind: str = "analytic"
 
 
 def linear_form(equation: Equation) -> tuple[dict[Unknown, float], Node] | None:

@@ -8,6 +8,7 @@ import numpy as np
 from ch13.skill import BadInput
 from ch13.skill.check import blind_spots, comparison, presentation
 from ch13.skill.check.candidate import Candidate, Formula
+from ch13.skill.check.drift import weigh_drift
 from ch13.skill.check.files import read_samples
 from ch13.skill.check.judge import Finding, judge_formula, judge_samples
 from ch13.skill.check.questions import LAYOUT, gather
@@ -16,7 +17,7 @@ from ch13.skill.check.residual import residual
 from ch13.skill.check.samples import Samples
 from ch13.skill.check.statement import Grid, Statement
 from ch13.skill.problem import Problem
-from ch13.skill.report import Report, percent
+from ch13.skill.report import Report
 
 MAX_OBSERVATIONS = 1_000_000
 
@@ -40,10 +41,12 @@ def answer(path: Path) -> Report:
         findings = _judge_samples(statement, candidate, tolerance, observed, report)
 
     later = len(report.sheets)
-    gap = comparison.compare_analytic(statement, candidate, observed, report)
+    # A formula that leaves no residual but round-off is a solution, and needs no integration to show it.
+    exact = isinstance(candidate, Formula) and not any(f.relative for f in findings)
+    unsettled = not exact and all(f.verdict != "fail" for f in findings)
+    gap = comparison.compare_solution(statement, candidate, observed, report, may_integrate=unsettled)
     misfit = comparison.compare_reference(problem, statement, candidate, observed, report)
-    if gap:
-        findings[0] = _reconcile(findings[0], findings[1:], gap, tolerance, isinstance(candidate, Samples))
+    findings[0] = weigh_drift(statement, candidate, findings, gap, tolerance)
     residuals = [residual(statement, f.equation, candidate, observed) for f in findings]
     if isinstance(candidate, Formula):
         residuals = [replace(r, value=np.where(np.abs(r.value) <= r.error, 0, r.value)) for r in residuals]
@@ -90,21 +93,3 @@ def _judge_samples(
         "patches of them."
     )
     return blind_spots.doubt_samples(statement, candidate, findings)
-
-
-def _reconcile(
-    first: Finding, rest: list[Finding], gap: comparison.Gap, tolerance: float, table: bool
-) -> Finding:
-    """Residuals do not get the last word against an analytic solution."""
-    distance = f"{percent(gap.share)} of its range from the analytic solution"
-    far = gap.share - gap.error > max(3 * tolerance, 1e-3)
-    if far and all(f.verdict == "pass" for f in (first, *rest)):
-        return replace(first, verdict="cannot tell", remark=f"The residuals are small, yet it is {distance}.")
-    if far and first.verdict == "cannot tell":
-        return replace(first, remark=f"{first.remark} The values, though, are {distance}.")
-    if table and first.verdict == "fail" and gap.share <= min(gap.error + 1e-10, 0.1 * tolerance):
-        remark = "The finite differences miss it, yet the samples lie on the analytic solution."
-        return replace(first, verdict="cannot tell", remark=remark)
-    if table and first.verdict == "fail" and gap.share < tolerance:
-        return replace(first, remark=f"{first.remark} It is only {distance}, as a solver's output may be.")
-    return first

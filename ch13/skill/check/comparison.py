@@ -1,4 +1,4 @@
-"""The candidate beside an analytic solution, and beside the user's reference."""
+"""The candidate beside the problem's solution, and beside the user's reference."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,12 @@ from ch13.maths import Array
 from ch13.maths.residuals import rms
 from ch13.skill import BadInput
 from ch13.skill.check import files
-from ch13.skill.check.analytic import find_solution
+from ch13.skill.check.analytic import Solution, find_solution
 from ch13.skill.check.candidate import Candidate, Formula
+from ch13.skill.check.initial_value import integrate
 from ch13.skill.check.judge import point
 from ch13.skill.check.linear_ode import NoSolution
+from ch13.skill.check.residual import largest
 from ch13.skill.check.statement import Grid, Statement
 from ch13.skill.problem import Problem
 from ch13.skill.report import Plot, Report, Series, Sheet, figure
@@ -20,10 +22,15 @@ from ch13.skill.table import place
 
 @dataclass(frozen=True)
 class Gap:
-    """The candidate's RMS distance from the analytic solution, and its error, as shares of their range."""
+    """The candidate's distance from the solution, and the error of that, as shares of their range.
 
+    `share` and `error` are RMS. `least_peak` is the largest distance at any point, less its error there.
+    """
+
+    kind: str
     share: float
     error: float
+    least_peak: float
     grid: Grid
     exact: Array
 
@@ -32,19 +39,34 @@ def thinned(grid: Grid, most: int) -> Grid:
     return [points[np.unique(np.linspace(0, len(points) - 1, most).round().astype(int))] for points in grid]
 
 
-def compare_analytic(
-    statement: Statement, candidate: Candidate, observed: Grid, report: Report
+def _evaluated(solution: Solution, grid: Grid, seen: Grid) -> tuple[Solution, Array, Array, Array]:
+    exact = solution.on(grid, True)
+    if not np.isfinite(exact).all():
+        raise NoSolution("it overflows, or the data in the problem are not finite")
+    return solution, exact, solution.on(grid, False), solution.on(seen, True)
+
+
+def compare_solution(
+    statement: Statement, candidate: Candidate, observed: Grid, report: Report, *, may_integrate: bool
 ) -> Gap | None:
+    """Compare with an analytic solution or, failing that, a numerical one."""
     grid, seen, plain = thinned(candidate.survey(), 200), thinned(observed, 500), (0,) * len(observed)
+    ours, found = candidate.sample(plain, grid), None
     try:
-        solution = find_solution(statement)
-        exact, rough, exact_seen = solution.on(grid, True), solution.on(grid, False), solution.on(seen, True)
-        if not np.isfinite(exact).all():
-            raise NoSolution("it overflows, or the data in the problem are not finite")
+        found = _evaluated(find_solution(statement), grid, seen)
     except NoSolution as reason:
+        lack = f"No analytic solution was compared: {reason}."
+        try:
+            found = (
+                _evaluated(integrate(statement, largest(ours.value)), grid, seen) if may_integrate else None
+            )
+        except NoSolution as other:
+            lack += f" Nor was a numerical one: {other}."
+    if not found:
         report.data["analytic"] = None
-        report.needs_evidence.append(f"No analytic solution was compared: {reason}.")
+        report.needs_evidence.append(lack)
         return None
+    solution, exact, rough, exact_seen = found
     gap = candidate.sample(plain, seen).value - exact_seen
     skipped = ""
     for x, t in solution.corners:
@@ -55,14 +77,17 @@ def compare_analytic(
         statement,
         gap,
         point(seen, np.nan_to_num(np.abs(gap)).argmax()),
-        "Analytic solution",
+        f"{solution.kind.capitalize()} solution",
         report,
         f"This is {solution.name}, at the observations; it is itself good to about {error:.0e}.{skipped}",
     )
     report.data["analytic"] = {"name": solution.name, **misfit, "own_error": error}
-    ours = candidate.sample(plain, grid)
     size = max(float(np.ptp(exact)), float(np.ptp(np.nan_to_num(ours.value))), 1e-9 * rms(exact)) or np.inf
-    return Gap(rms(ours.value - exact) / size, (3 * error + rms(ours.error)) / size, grid, exact)
+    # Once the two solutions have parted, as chaos makes them, they may still cross.
+    doubt = 3 * np.maximum.accumulate(np.abs(exact - rough), axis=-1) + 3e-12 * rms(exact) + ours.error
+    peak = float(np.nan_to_num(np.abs(ours.value - exact) - doubt).max())
+    shares = rms(ours.value - exact) / size, (3 * error + rms(ours.error)) / size, peak / size
+    return Gap(solution.kind, *shares, grid, exact)
 
 
 def _misfit(

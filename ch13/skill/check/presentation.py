@@ -107,6 +107,8 @@ def conclude(findings: list[Finding], tolerance: float, report: Report) -> None:
         if v in groups
     }
     report.verdict, report.summary = _worst(findings), " ".join(sentences.values())
+    if report.verdict == "cannot tell" and findings[0].verdict == "cannot tell":
+        report.summary += f" {findings[0].remark}"
     report.data["tolerance"] = tolerance
     report.assumptions.append(
         "The facts are those on the assumption sheet. Numbers without units are in the declared units."
@@ -141,8 +143,12 @@ def plots(statement: Statement, candidate: Candidate, gap: comparison.Gap | None
     misses: list[Series] = []
     for j in np.unique(np.array([0, (u.shape[1] - 1) // 3, u.shape[1] - 1])):
         when = f"t = {grid[1][j]:.3g}" if len(grid) > 1 else ""
-        curves.append(Series(when or "candidate", x, u[:, j]))
-        curves += [Series("analytic", x, gap.exact.reshape(u.shape)[:, j], "dashed")] if gap else []
+        curves.append(Series(f"candidate, {when}" if when else "candidate", x, u[:, j]))
+        curves += (
+            [Series(f"exact, {when}" if when else gap.kind, x, gap.exact.reshape(u.shape)[:, j], "dashed")]
+            if gap
+            else []
+        )
     for label, values in (("residual", r.value), ("its own error", r.error)):
         misses.append(
             Series(label, x, np.abs(values).reshape(u.shape).max(axis=1), "dashed" if misses else "line")
@@ -150,7 +156,7 @@ def plots(statement: Statement, candidate: Candidate, gap: comparison.Gap | None
     title = "The size of the relation's residual" + ", at its worst over time." * (len(grid) > 1)
     return [
         Plot(
-            "The candidate" + " and the analytic solution" * bool(gap) + ".",
+            f"The candidate and the {gap.kind} solution." if gap else "The candidate.",
             statement.label(0),
             statement.label(),
             curves,

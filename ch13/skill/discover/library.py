@@ -3,9 +3,8 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from ch13.skill.expression import Node
 from ch13.skill.problem import Problem, nearest
 
 MAX_TERMS = 300
-Scalar = Callable[[Sequence[float]], float]
 
 
 @dataclass(frozen=True)
@@ -40,28 +38,8 @@ class Library:
                 )
         return theta
 
-    def scalar(self, term: int) -> Scalar:
-        """One term as a function of plain floats, which is what a rollout needs to be fast."""
-
-        def visit(node: Node, parts: list[Scalar]) -> Scalar:
-            first, *rest = parts or [lambda _: node.value]
-            match node.op:
-                case "number":
-                    return first
-                case "name":
-                    return itemgetter(self.variables.index(node.name))
-                case "add":
-                    return lambda v: sum([part(v) for part in parts])
-                case "mul":
-                    return lambda v: math.prod([part(v) for part in parts])
-                case "pow":
-                    return lambda v: math.pow(first(v), rest[0](v))
-                case "where":
-                    return lambda v: rest[0](v) if first(v) > 0 else rest[1](v)
-            function = getattr(math, node.name, ex.FUNCTIONS[node.name][0])
-            return lambda v: float(function(first(v)))
-
-        return ex.fold(list(self.terms.values())[term], visit)
+    def scalar(self, term: int) -> ex.Scalar:
+        return ex.scalar(list(self.terms.values())[term], self.variables)
 
 
 def read_library(problem: Problem, states: list[str], time: str) -> Library:
