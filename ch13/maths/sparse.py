@@ -3,6 +3,7 @@
 Θ has a row for each sample and a column for each term. Ξ has a row for each term and a column for each state.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from math import hypot, isfinite
 from operator import lt, mul
@@ -122,11 +123,12 @@ def rollout(
     scale: ArrayLike = 1.0,
     max_steps: int = 200_000,
     limit: ArrayLike = 1e6,
+    breaks: Sequence[float] = (),
 ) -> Array:
     """Integrate from `start` at times[0]: a row for each of the rising times.
 
     Each step's error is held to `tolerance` × (`scale` + |state|). Once the motion blows up, or a state
-    passes `limit`, the rows are NaN.
+    passes `limit`, the rows are NaN. No step crosses one of the rising times `breaks`.
     """
     at = np.asarray(times, dtype=float)
     y: list[float] = np.asarray(start, dtype=float).tolist()
@@ -137,10 +139,12 @@ def rollout(
     path[0] = y
     steps: list[tuple[float, float, list[float], list[list[float]]]] = []
     t, h, first = 0.0, span / 1000, None
+    ends = [end - origin for end in breaks if 1e-12 * span < end - origin < span * (1 - 1e-12)] + [span]
     while t < span and h > 1e-14 * span and all(map(lt, map(abs, y), limits)):
         if len(steps) == max_steps:
             raise TooManySteps
-        h = min(h, span - t)
+        end = ends[bisect(ends, t)]
+        h = end - t if h > 0.999 * (end - t) and end < span else min(h, end - t)
         try:
             first = first or rate(origin, y)
             slopes = [[k] for k in first]
@@ -155,7 +159,7 @@ def rollout(
             error = np.inf
         if error <= 1:
             steps.append((t, h, y, slopes))
-            t, y, first = (span if h == span - t else t + h), trial, last
+            t, y, first = (end if h == end - t else t + h), trial, last
         h *= min(5.0, max(0.2, 0.9 * (error + 1e-30) ** -0.2)) if isfinite(error) else 0.2
     if steps:
         reached = at - origin <= t

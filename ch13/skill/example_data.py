@@ -16,6 +16,7 @@ def example_files() -> dict[str, bytes]:
         "front.csv": _csv("x,t,u", _front()),
         "oscillator.csv": _csv("t,q,p", _oscillator(1.0, 0.0)),
         "oscillator-second-run.csv": _csv("t,q,p", _oscillator(-0.4, 1.5)),
+        **{f"tank-{n}.csv": _csv("t,level,pump", _tank(n)) for n in (1, 2, 3)},
         "predators.csv": _csv("month,prey,predators", _predators()),
     }
 
@@ -55,4 +56,20 @@ def _predators() -> list[tuple[float, float, float]]:
         prey *= math.exp((0.6 - 0.03 * predators) / 800)
         predators *= math.exp((0.02 * prey - 0.7) / 400)
         prey *= math.exp((0.6 - 0.03 * predators) / 800)
+    return rows
+
+
+def _tank(run: int) -> list[tuple[float, float, float]]:
+    """level' = 0.8 pump − 0.5 √level, from another level and with another pump setting in each run."""
+
+    def pump(t: float) -> float:
+        return 1 + 0.8 * math.sin(0.4 * run * t + run)
+
+    level, rows, h = 0.5 + 1.5 * run, [], 0.002
+    for step in range(10_001):
+        t = step * h
+        if step % 50 == 0:
+            rows.append((t, level, pump(t)))
+        halfway = level + h / 2 * (0.8 * pump(t) - 0.5 * math.sqrt(level))
+        level += h * (0.8 * pump(t + h / 2) - 0.5 * math.sqrt(halfway))
     return rows

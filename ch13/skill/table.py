@@ -48,11 +48,13 @@ def read_table(
     dates: bool = False,
     origin: datetime | None = None,
     date_format: str = "",
+    name: str = "",
 ) -> Table:
     """With `dates`, the first column may hold dates, which count from `origin` or else their earliest."""
+    name = name or path.name
     lines = read_text(path, MAX_MEGABYTES).split("\n")
     try:
-        top, separator, header, columns = _find_header(lines, wanted, path.name)
+        top, separator, header, columns = _find_header(lines, wanted, name)
         numbers = [
             n for n, line in enumerate(lines[top + 1 :], top + 2) if line[:1].isdigit() or _is_row(line)
         ]
@@ -61,23 +63,21 @@ def read_table(
         if len(first) == len(header) and _are_units([first[c] for c in columns]):
             units, numbers = [first[c].strip("()[]") for c in columns], numbers[1:]
         if not numbers:
-            raise BadInput(f"{path.name} has a header but no rows.")
+            raise BadInput(f"{name} has a header but no rows.")
         rows = [lines[n - 1] for n in numbers]
         cell = partial(_cell, separator=separator, column=columns[0])
         if dates and (date_format or are_dates(map(cell, rows))):
-            moments = read_dates(list(map(cell, rows)), numbers, path.name, date_format)
+            moments = read_dates(list(map(cell, rows)), numbers, name, date_format)
             origin = origin or min(moments)
             days = [(moment - origin).total_seconds() / 86_400 for moment in moments]
-            rest = _cell_by_cell(rows, numbers, separator, header, columns[1:], path.name)
-            return Table(
-                path.name, np.column_stack([days, rest]), np.array(numbers), ["days", *units[1:]], origin
-            )
+            rest = _cell_by_cell(rows, numbers, separator, header, columns[1:], name)
+            return Table(name, np.column_stack([days, rest]), np.array(numbers), ["days", *units[1:]], origin)
         values = _plain(rows, separator, len(header), columns)
         if values is None:
-            values = _cell_by_cell(rows, numbers, separator, header, columns, path.name)
+            values = _cell_by_cell(rows, numbers, separator, header, columns, name)
     except csv.Error as error:
-        raise BadInput(f"{path.name} cannot be read as a table: {error}.") from None
-    return Table(path.name, values, np.array(numbers), units)
+        raise BadInput(f"{name} cannot be read as a table: {error}.") from None
+    return Table(name, values, np.array(numbers), units)
 
 
 def _is_row(line: str) -> bool:

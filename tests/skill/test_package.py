@@ -17,6 +17,7 @@ VERDICTS = {
     "check-front": "pass",
     "discover-oscillator": "supported",
     "discover-predators": "supported",
+    "discover-tank": "supported",
     "operator-darcy": "computed",
     "operator-fourier": "computed",
     "operator-heat": "computed",

@@ -10,14 +10,14 @@ from ch13.skill import BadInput
 from ch13.skill.discover import trajectory
 from ch13.skill.discover.fitting import SETTINGS, fit, named, refine
 from ch13.skill.discover.library import Library, dependence, read_library
-from ch13.skill.discover.trajectory import Run
+from ch13.skill.discover.trajectory import Run, pooled
 from ch13.skill.discover.validation import validate
 from ch13.skill.problem import Problem
 from ch13.skill.report import Report, Sheet, percent
 
 MAX_CELLS, MAX_STATES = 100_000_000, 30
 LAYOUT = {
-    "trajectory": "file time states columns date_format provenance",
+    "trajectory": "file time states inputs columns date_format provenance",
     "derivatives": "method columns window provenance",
     "library": "terms degree scaling",
     "objective": "method threshold penalty refine refine_scale",
@@ -27,35 +27,36 @@ LAYOUT = {
 
 def answer(path: Path) -> Report:
     problem = Problem(path, LAYOUT)
-    states, time = _gather(problem)
+    states, inputs, time = _gather(problem)
     report = Report(f"A law from a trajectory: {path.name}")
-    library = read_library(problem, states, time)
-    fitted, held = trajectory.read_runs(problem, states, time, report)
+    library = read_library(problem, states, inputs, time)
+    runs, held = trajectory.read_runs(problem, states, inputs, time, report)
+    fitted = pooled(runs)
     if len(fitted.t) * len(library.terms) > MAX_CELLS:
         raise BadInput(f"Rows × terms is past the limit of {MAX_CELLS:,}. Use fewer of either.")
-    theta = library.columns(fitted.t, fitted.x)
+    theta = library.columns(fitted.t, fitted.x, fitted.inputs)
     xi = fit(problem, library, theta, fitted, report)
-    start = fitted.x[0]
+    starts = [run.x[0] for run in runs]
     report.data["refined"] = False
     if problem.flag("objective.refine") and xi.any():
-        xi, start = refine(problem, library, xi, fitted, report)
+        xi, starts = refine(problem, library, xi, runs, report)
 
     law = named(library, xi)
-    report.data = {"coefficients": law, "independent_evidence": held is not None} | report.data
+    report.data = {"coefficients": law, "independent_evidence": bool(held)} | report.data
     report.sheets.append(
         Sheet("The law", [["Rate", "Equals"], *([f"{s}'", _written(law[s])] for s in states)])
     )
-    _derivative_residuals(library, xi, theta, fitted, held, report)
+    _derivative_residuals(library, xi, theta, fitted, pooled(held) if held else None, report)
     validate(
-        library, xi, start, fitted, held, problem.number("validation.tolerance", 0, 1, default=0.1), report
+        library, xi, starts, runs, held, problem.number("validation.tolerance", 0, 1, default=0.1), report
     )
-    _collinearity(library, theta, fitted, report)
-    _caveats(problem, law, fitted, held, report)
+    _collinearity(library, theta, runs, report)
+    _caveats(problem, law, runs, held, report)
     return report
 
 
-def _gather(problem: Problem) -> tuple[list[str], str]:
-    problem.require("Which file holds the trajectory?", "trajectory.file")
+def _gather(problem: Problem) -> tuple[list[str], list[str], str]:
+    problem.require("Which file holds the trajectory? Give a list for several runs.", "trajectory.file")
     problem.require("Which column is time?", "trajectory.time")
     problem.require("Which columns are the states?", "trajectory.states")
     problem.require(
@@ -85,11 +86,14 @@ def _gather(problem: Problem) -> tuple[list[str], str]:
         "validation.file",
     )
     states, time = problem.texts("trajectory.states"), problem.text("trajectory.time")
-    if len(states) > MAX_STATES:
-        raise BadInput(f"trajectory.states has more than the limit of {MAX_STATES}.")
-    if odd := next((s for s in states if not s.isidentifier()), ""):
+    inputs = problem.texts("trajectory.inputs")
+    if len(states) + len(inputs) > MAX_STATES:
+        raise BadInput(f"trajectory.states and trajectory.inputs have more than the limit of {MAX_STATES}.")
+    if both := [name for name in inputs if name in (*states, time)]:
+        raise BadInput(f"trajectory.inputs names {both[0]}, which is a state or the time. It cannot be both.")
+    if odd := next((s for s in (*states, *inputs) if not s.isidentifier()), ""):
         raise BadInput(
-            f"The state “{odd}” cannot stand in a formula. Give it a short name, such as x, and add columns "
+            f"The name “{odd}” cannot stand in a formula. Give it a short name, such as x, and add columns "
             f'= {{ x = "{odd}" }}.'
         )
     if states and isinstance(problem.get("library.terms"), dict):
@@ -97,7 +101,7 @@ def _gather(problem: Problem) -> tuple[list[str], str]:
         for state in states:
             problem.require(f"Which terms may the law for {state} use?", f"library.terms.{state}")
     problem.ask()
-    return states, time
+    return states, inputs, time
 
 
 def _written(terms: dict[str, float]) -> str:
@@ -111,14 +115,12 @@ def _derivative_residuals(
     library: Library, xi: Array, theta: Array, fitted: Run, held: Run | None, report: Report
 ) -> None:
     parts = {"fitted": (fitted, theta)} | (
-        {"held_out": (held, library.columns(held.t, held.x))} if held else {}
+        {"held_out": (held, library.columns(held.t, held.x, held.inputs))} if held else {}
     )
     found: dict[str, dict[str, dict[str, float]]] = {"fitted": {}}
     rows: list[list[str | float]] = [["Data", "Rate", "RMS residual", "As a share of the rate"]]
     for part, (run, columns) in parts.items():
-        for state, rate, gap in zip(
-            library.variables, run.rates.T, (columns @ xi - run.rates).T, strict=False
-        ):
+        for state, rate, gap in zip(library.states, run.rates.T, (columns @ xi - run.rates).T, strict=True):
             share = rms(gap) / max(rms(rate), rms(gap), 1e-300)
             found.setdefault(part, {})[state] = {
                 "mean_square": mean_square(gap),
@@ -134,12 +136,14 @@ def _derivative_residuals(
     )
 
 
-def _collinearity(library: Library, theta: Array, run: Run, report: Report) -> None:
+def _collinearity(library: Library, theta: Array, runs: list[Run], report: Report) -> None:
+    run, scatter = pooled(runs), np.median([each.scatter for each in runs], axis=0)
     every, names = len(theta) // 20_000 + 1, list(library.terms)
     t, x, theta = run.t[::every], run.x[::every], theta[::every]
-    nudge = 1e-3 * run.scatter * np.random.default_rng(0).standard_normal(x.shape)
+    nudge = 1e-3 * scatter * np.random.default_rng(0).standard_normal(x.shape)
     # Staying inside the data's range keeps terms such as sqrt(x) defined.
-    jitter = 1e3 * (library.columns(t, np.clip(x + nudge, x.min(axis=0), x.max(axis=0))) - theta)
+    nudged = np.clip(x + nudge, x.min(axis=0), x.max(axis=0))
+    jitter = 1e3 * (library.columns(t, nudged, run.inputs[::every]) - theta)
     found = [
         dependence(theta[:, terms], jitter[:, terms], [names[j] for j in terms])
         for terms in set(map(tuple, library.allowed))
@@ -163,7 +167,7 @@ def _collinearity(library: Library, theta: Array, run: Run, report: Report) -> N
 
 
 def _caveats(
-    problem: Problem, law: dict[str, dict[str, float]], fitted: Run, held: Run | None, report: Report
+    problem: Problem, law: dict[str, dict[str, float]], runs: list[Run], held: list[Run], report: Report
 ) -> None:
     if len(report.supports) > 1:
         report.supports[0] = report.supports[0].replace("Only that the", "The")
@@ -174,11 +178,18 @@ def _caveats(
             + "."
         )
     if problem.has("derivatives.columns"):
-        slopes = np.gradient(fitted.x, fitted.t, axis=0, edge_order=2)
-        if any(rms(a - b) > 0.5 * rms(a) for a, b in zip(slopes.T, fitted.rates.T, strict=True)):
+        slopes = np.vstack([np.gradient(run.x, run.t, axis=0, edge_order=2) for run in runs])
+        if any(rms(a - b) > 0.5 * rms(a) for a, b in zip(slopes.T, pooled(runs).rates.T, strict=True)):
             report.warnings.append(
                 "The derivative columns are far from the states' own slopes. Check their order and units."
             )
+    if inputs := problem.texts("trajectory.inputs"):
+        report.assumptions.append(
+            f"The inputs ({', '.join(inputs)}) are taken as measured, and as smooth between samples."
+        )
+        report.needs_evidence.append(
+            "That the inputs were set freely: one that follows the state, as in feedback, hides its effect."
+        )
     if not held:
         report.needs_evidence.append(
             "Independent data: hold some out, or give another run as validation.file."

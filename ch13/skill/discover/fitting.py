@@ -57,7 +57,7 @@ def fit(problem: Problem, library: Library, theta: Array, run: Run, report: Repo
     }[problem.choice("derivatives.method", METHODS)]
     origin = f" ({problem.text('derivatives.provenance')})" * problem.has("derivatives.provenance")
     report.assumptions[:0] = [
-        f"The trajectory is {problem.text('trajectory.file')}: "
+        f"The trajectory is {run.file}: "
         f"{problem.text('trajectory.provenance').rstrip('.')}. {len(run.t):,} samples were fitted.",
         f"The derivatives Y come from {derivatives}{origin}.",
         f"The law is a sum of terms from: {', '.join(library.terms)}.",
@@ -68,38 +68,42 @@ def fit(problem: Problem, library: Library, theta: Array, run: Run, report: Repo
     return np.asarray(beta / scales[:, None])
 
 
-def refine(problem: Problem, library: Library, xi: Array, run: Run, report: Report) -> tuple[Array, Array]:
+def refine(
+    problem: Problem, library: Library, xi: Array, runs: list[Run], report: Report
+) -> tuple[Array, list[Array]]:
+    """The refined coefficients, and each run's refined start."""
+    run = trajectory.pooled(runs)
     # Counts and concentrations err in proportion. A state that comes near zero would swamp a fit in logs.
     proportional = bool(np.all(run.x.min(axis=0) > 0.01 * np.abs(run.x).max(axis=0)))
     scale = problem.choice("objective.refine_scale", ("log", "linear"), "log" if proportional else "linear")
     if scale == "log" and run.x.min() <= 0:
         raise BadInput('objective.refine_scale = "log" needs states above zero. Use "linear".')
-    found = shooting.shoot(library, xi, run, scale == "log")
+    found = shooting.shoot(library, xi, runs, scale == "log")
     if found is None:
         report.warnings.append(
             "Refinement found no law that follows the trajectory, so the regression's coefficients stand."
         )
-        return xi, run.x[0]
+        return xi, [each.x[0] for each in runs]
     report.data |= {
         "refined": True,
         "regression_coefficients": named(library, xi),
-        "refined_start": found.start,
+        "refined_start": found.starts if len(runs) > 1 else found.starts[0],
     }
     errors = "in logarithms" if scale == "log" else "each state in units of its spread"
     report.assumptions.append(
         "The kept coefficients and the starting state were then fitted to the trajectory by least squares, "
         f"{errors}."
     )
-    if found.pieces > 1:
+    if found.pieces > len(runs):
         report.assumptions.append(
             f"The motion is too sensitive to fit whole, so {found.pieces} stretches of {found.length:,} "
             "samples were fitted, each from its own start."
         )
-    return found.xi, found.start
+    return found.xi, found.starts
 
 
 def named(library: Library, xi: Array) -> dict[str, dict[str, float]]:
     return {
         state: {term: float(c) for term, c in zip(library.terms, column, strict=True) if c}
-        for state, column in zip(library.variables, xi.T, strict=False)
+        for state, column in zip(library.states, xi.T, strict=True)
     }

@@ -20,14 +20,18 @@ MAX_TERMS = 300
 
 @dataclass(frozen=True)
 class Library:
-    """`variables` are the states and then time. `allowed` lists the terms that each state may use."""
+    """`variables` are the states, any inputs, then time. `allowed` lists the terms each state may use."""
 
     variables: list[str]
     terms: dict[str, Node]
     allowed: list[list[int]]
 
-    def columns(self, t: Array, x: Array) -> Array:
-        values = dict(zip(self.variables, [*np.ascontiguousarray(x.T), t], strict=True))
+    @property
+    def states(self) -> list[str]:
+        return self.variables[: len(self.allowed)]
+
+    def columns(self, t: Array, x: Array, inputs: Array) -> Array:
+        values = dict(zip(self.variables, [*np.ascontiguousarray(x.T), *inputs.T, t], strict=True))
         theta = np.empty((len(t), len(self.terms)), order="F")
         for j, (name, node) in enumerate(self.terms.items()):
             theta[:, j] = ex.evaluate(node, values)
@@ -42,11 +46,11 @@ class Library:
         return ex.scalar(list(self.terms.values())[term], self.variables)
 
 
-def read_library(problem: Problem, states: list[str], time: str) -> Library:
-    variables = [formula.spelling(name) for name in (*states, time)]
+def read_library(problem: Problem, states: list[str], inputs: list[str], time: str) -> Library:
+    variables = [formula.spelling(name) for name in (*states, *inputs, time)]
     if problem.has("library.degree"):
         degree = problem.whole("library.degree", 0, 12)
-        _limit(math.comb(len(states) + degree, degree))
+        _limit(math.comb(len(states) + len(inputs) + degree, degree))
         products = (
             p for d in range(degree + 1) for p in itertools.combinations_with_replacement(variables[:-1], d)
         )
@@ -79,7 +83,8 @@ def _term(text: str, variables: list[str]) -> tuple[str, Node]:
     node = formula.parse(text, "library.terms", variables)
     if unknown := ex.names(node) - set(variables):
         raise BadInput(
-            f"library.terms: {min(unknown)} is not a state or the time. {nearest(min(unknown), variables)}"
+            f"library.terms: {min(unknown)} is not a state, an input or the time. "
+            f"{nearest(min(unknown), variables)}"
         )
     powers: Counter[str] = Counter()
     for factor in node.args if node.op == "mul" else (node,):

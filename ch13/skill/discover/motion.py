@@ -1,6 +1,8 @@
 """The motion that a law predicts."""
 
 import warnings
+from bisect import bisect
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -17,13 +19,16 @@ class Unfinished(Exception):
 
 
 class Motion:
-    """Rolls out laws that use the terms of `support`, within an allowance of evaluations."""
+    """Rolls out laws that use the terms of `support` under a run's inputs, within an allowance of work."""
 
     def __init__(self, library: Library, support: Array, run: Run, allowance: float = np.inf) -> None:
         self.used = np.flatnonzero(support.any(axis=1))
         self.terms = [library.scalar(int(j)) for j in self.used]
         self.spread, self.left = run.spread, allowance
         self.size = np.maximum(self.spread, np.abs(run.x).max(axis=0))
+        # A step that passed over a sample could miss a pulse in an input.
+        self.breaks: list[float] = run.t.tolist() if run.inputs.size else []
+        self.inputs = _interpolated(run) if run.inputs.size else lambda _: []
 
     def __call__(self, xi: Array, start: Array, t: Array, tolerance: float = 1e-9) -> Array:
         law = sparse.law(self._row, xi[self.used])
@@ -32,20 +37,38 @@ class Motion:
             self.left -= 1
             if self.left < 0:
                 raise Unfinished
-            return list(law(time, [*state, time]))
+            return list(law(time, [*state, *self.inputs(time), time]))
 
         # A small start must be followed in proportion, or growth would magnify the integrator's own error.
         scale = np.where(start, np.clip(np.abs(start), 1e-9 * self.spread, self.spread), 1e-3 * self.spread)
+        breaks = self.breaks[bisect(self.breaks, t[0]) : bisect(self.breaks, t[-1])]
+        steps = 5000 + 2 * len(t) + 8 * len(breaks)
         with suppress(sparse.TooManySteps):
-            return sparse.rollout(rate, start, t, tolerance, scale, 5000 + 2 * len(t), 1e6 * self.size)
+            return sparse.rollout(rate, start, t, tolerance, scale, steps, 1e6 * self.size, breaks)
         self.left = min(self.left, _STIFF_CALLS)
-        return _stiff(rate, start, t, tolerance, scale)
+        return _stiff(rate, start, t, tolerance, scale, np.median(np.diff(breaks)) if breaks[1:] else np.inf)
 
     def _row(self, *values: float) -> list[float]:
         return [term(values) for term in self.terms]
 
 
-def _stiff(rate: sparse.Rate, start: Array, t: Array, tolerance: float, scale: Array) -> Array:
+def _interpolated(run: Run) -> Callable[[float], list[float]]:
+    """The inputs at any time, by cubics that never overshoot, so that a switch stays a switch."""
+    from scipy.interpolate import PchipInterpolator
+
+    times, cubics = run.t[:-1].tolist(), np.moveaxis(PchipInterpolator(run.t, run.inputs).c, 0, -1).tolist()
+
+    def inputs(time: float) -> list[float]:
+        piece = max(bisect(times, time) - 1, 0)
+        s = time - times[piece]
+        return [((a * s + b) * s + c) * s + d for a, b, c, d in cubics[piece]]
+
+    return inputs
+
+
+def _stiff(
+    rate: sparse.Rate, start: Array, t: Array, tolerance: float, scale: Array, max_step: float
+) -> Array:
     from scipy.integrate import solve_ivp
 
     def slope(time: float, y: Array) -> Array:
@@ -61,6 +84,7 @@ def _stiff(rate: sparse.Rate, start: Array, t: Array, tolerance: float, scale: A
                 t,
                 rtol=tolerance,
                 atol=tolerance * scale,
+                max_step=max_step,
             )
     except (ArithmeticError, ValueError):
         raise Unfinished from None

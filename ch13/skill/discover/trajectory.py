@@ -1,7 +1,9 @@
-"""A trajectory, its derivatives, and the split between what is fitted and what is held out."""
+"""The runs, their derivatives, and the split between what is fitted and what is held out."""
 
+import os
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +16,17 @@ from ch13.skill.stencil import noise, stencil
 from ch13.skill.table import NoColumn, Table, read_table, sort_rows
 
 METHODS = ("finite-difference", "smoothed")
+MAX_RUNS = 500
 
 
 @dataclass(frozen=True)
 class Run:
+    """One file's samples, or a part of them. `inputs` has a column for each measured input."""
+
+    file: str
     t: Array
     x: Array
+    inputs: Array
     rates: Array
 
     @cached_property
@@ -35,72 +42,115 @@ class Run:
         return np.array([np.median(noise(self.t[:5000], column)) for column in self.x[:5000].T])
 
 
-def read_runs(problem: Problem, states: list[str], time: str, report: Report) -> tuple[Run, Run | None]:
-    """The data to fit and the data to test on. Each is differentiated alone, so that nothing leaks across."""
-    problem.table("trajectory.columns", states)
-    rates = problem.texts("derivatives.columns")
-    if rates and len(rates) != len(states):
+def pooled(runs: Sequence[Run]) -> Run:
+    """The samples of all the runs, one after another, for a regression. Its times do not rise."""
+    if len(runs) == 1:
+        return runs[0]
+    parts = zip(*((run.t, run.x, run.inputs, run.rates) for run in runs), strict=True)
+    return Run(", ".join(run.file for run in runs), *map(np.concatenate, parts))
+
+
+class _Reader:
+    """Reads each file's rows in order of time, and holds it to the columns and units of the first."""
+
+    def __init__(self, problem: Problem, variables: list[str], report: Report) -> None:
+        self.problem, self.report = problem, report
+        self.first: Table | None = None
+        self.units: dict[str, tuple[str, str]] = {}
+        time, *measured = variables
+        problem.table("trajectory.columns", measured)
+        self.needed = [time, *(problem.text(f"trajectory.columns.{name}", name) for name in measured)]
+        self.rates = problem.texts("derivatives.columns")
+
+    def files(self, key: str) -> list[str]:
+        files = self.problem.texts(key)
+        if len(files) > MAX_RUNS:
+            raise BadInput(f"{key} lists more than the limit of {MAX_RUNS} files.")
+        if twice := [file for file, count in Counter(map(os.path.normpath, files)).items() if count > 1]:
+            raise BadInput(f"{key} lists {twice[0]} twice. Remove the repeat.")
+        return files
+
+    def rows(self, file: str, *, with_rates: bool = True) -> Array:
+        names, time = self.needed + self.rates * with_rates, self.needed[0]
+        date_format, origin = (
+            self.problem.text("trajectory.date_format"),
+            self.first.origin if self.first else None,
+        )
+        table = read_table(self.problem.path.parent / file, names, True, origin, date_format, name=file)
+        first = self.first = self.first or table
+        if bool(first.origin) != bool(table.origin):
+            dated, plain = (first, table) if first.origin else (table, first)
+            raise BadInput(f"{time} holds dates in {dated.name} but numbers in {plain.name}. Use one kind.")
+        for name, unit in zip(names, table.units, strict=True):
+            earlier, where = self.units.setdefault(name, (unit, file)) if unit else ("", "")
+            if unit != earlier:
+                raise BadInput(
+                    f"The units differ: {name} is in {unit} in {file}, but in {earlier} in {where}."
+                )
+        rows, notes = sort_rows(table, [time])
+        self.report.warnings += notes
+        return rows
+
+    def rows_to_test(self, file: str) -> Array:
+        try:
+            return self.rows(file)
+        except NoColumn:
+            rows = self.rows(file, with_rates=False)
+        self.report.assumptions.append(
+            f"{file} lacks the derivative columns, so its derivative residuals use finite differences. "
+            "The rollout needs neither."
+        )
+        return rows
+
+    def describe_units(self) -> None:
+        if self.first and self.first.origin:
+            since = self.first.origin.isoformat(" ").removesuffix("+00:00").removesuffix(" 00:00:00")
+            self.report.assumptions.append(f"{self.needed[0]} counts the days since {since}.")
+        named = [f"{name} in {unit}" for name, (unit, _) in self.units.items()]
+        self.report.assumptions.append(
+            f"Coefficients are unscaled, in the table's own units{': ' * bool(named)}{', '.join(named)}."
+        )
+
+
+def read_runs(
+    problem: Problem, states: list[str], inputs: list[str], time: str, report: Report
+) -> tuple[list[Run], list[Run]]:
+    """The runs to fit and those to test on. Each is differentiated alone, so that nothing leaks across."""
+    reader = _Reader(problem, [time, *states, *inputs], report)
+    if reader.rates and len(reader.rates) != len(states):
         raise BadInput(
             "derivatives.columns needs one column for each state, in the order of trajectory.states."
         )
-    wanted = [time, *(problem.text(f"trajectory.columns.{s}", s) for s in states), *rates]
-    date_format = problem.text("trajectory.date_format")
-
-    def read(key: str, names: list[str], origin: datetime | None = None) -> tuple[Array, Table]:
-        table = read_table(problem.file(key), names, dates=True, origin=origin, date_format=date_format)
-        rows, notes = sort_rows(table, [time])
-        report.warnings += notes
-        return rows, table
-
-    rows, table = read("trajectory.file", wanted)
-    units = table.units
-    if table.origin:
-        since = table.origin.isoformat(" ").removesuffix("+00:00").removesuffix(" 00:00:00")
-        report.assumptions.append(f"{time} counts the days since {since}.")
-    named = [f"{name} in {unit}" for name, unit in zip(wanted, units, strict=True) if unit]
-    report.assumptions.append(
-        f"Coefficients are unscaled, in the table's own units{': ' * bool(named)}{', '.join(named)}."
-    )
-    if problem.has("validation.file"):
-        try:
-            held, other = read("validation.file", wanted, table.origin)
-        except NoColumn:
-            held, other = read("validation.file", wanted[: len(states) + 1], table.origin)
-            report.assumptions.append(
-                f"{other.name} lacks the derivative columns, so its derivative residuals use finite "
-                "differences. The rollout needs neither."
-            )
-        if bool(table.origin) != bool(other.origin):
-            dated, plain = (table, other) if table.origin else (other, table)
-            raise BadInput(f"{time} holds dates in {dated.name} but numbers in {plain.name}. Use one kind.")
-        theirs = other.units
-        if any(a and b and a != b for a, b in zip(units, theirs, strict=False)):
-            raise BadInput(
-                f"The validation file's units ({', '.join(theirs)}) differ from the trajectory's "
-                f"({', '.join(units)})."
-            )
-        if _overlap(rows, held, len(states)) > 0.5:
+    fitted = {file: reader.rows(file) for file in reader.files("trajectory.file")}
+    reader.describe_units()
+    held = {}
+    for file in reader.files("validation.file"):
+        rows = reader.rows_to_test(file)
+        if any(_overlap(seen, rows, len(states)) > 0.5 for seen in fitted.values()):
             report.warnings.append(
-                "The validation file repeats the fitted trajectory, so it is not independent and was not "
-                "used."
+                f"The validation file {file} repeats the fitted trajectory, so it is not independent and was "
+                "not used."
             )
-            held = held[:0]
-    else:
-        share = problem.number("validation.holdout", 0, 0.9)
-        cut = len(rows) - round(share * len(rows))
-        rows, held = rows[:cut], rows[cut:]
-        if share and len(held) < 3:
-            raise BadInput(
-                f"validation.holdout leaves {len(held)} row(s) to test on. Hold out at least 3, or set it "
-                "to 0."
-            )
-    if len(rows) < 5 or 0 < len(held) < 3:
-        raise BadInput(
-            f"There are {len(rows)} rows to fit and {len(held)} to test on. At least 5 and 3 are needed."
-        )
-    return _differentiate(problem, rows, len(states)), _differentiate(problem, held, len(states)) if len(
-        held
-    ) else None
+        else:
+            held[file] = rows
+    if share := problem.number("validation.holdout", 0, 0.9):
+        for file, rows in fitted.items():
+            cut = len(rows) - round(share * len(rows))
+            fitted[file], held[file] = rows[:cut], rows[cut:]
+            if len(held[file]) < 3:
+                raise BadInput(
+                    f"validation.holdout leaves {len(held[file])} row(s) of {file} to test on. Hold out at "
+                    "least 3, or set it to 0."
+                )
+    for part, use, fewest in ((fitted, "fit", 5), (held, "test on", 3)):
+        for file, rows in part.items():
+            if len(rows) < fewest:
+                raise BadInput(f"{file} has {len(rows)} rows to {use}. At least {fewest} are needed.")
+    to_fit, to_test = (
+        [_run(problem, file, rows, len(states), len(inputs)) for file, rows in part.items()]
+        for part in (fitted, held)
+    )
+    return to_fit, to_test
 
 
 def _overlap(rows: Array, held: Array, states: int) -> float:
@@ -114,15 +164,17 @@ def _overlap(rows: Array, held: Array, states: int) -> float:
     return float(np.mean((gaps <= 1e-5 * np.ptp(rows[:, 1 : states + 1], axis=0)).all(axis=1)))
 
 
-def _differentiate(problem: Problem, rows: Array, states: int) -> Run:
-    t, x = rows[:, 0], rows[:, 1 : states + 1]
-    if rows.shape[1] > states + 1:
-        return Run(t, x, rows[:, states + 1 :])
+def _run(problem: Problem, file: str, rows: Array, states: int, inputs: int) -> Run:
+    t, (x, measured, rates) = rows[:, 0], np.split(rows[:, 1:], [states, states + inputs], axis=1)
+    return Run(file, t, x, measured, rates if rates.size else _derivatives(problem, t, x))
+
+
+def _derivatives(problem: Problem, t: Array, x: Array) -> Array:
     if problem.choice("derivatives.method", METHODS) != "smoothed":
-        return Run(t, x, np.gradient(x, t, axis=0, edge_order=2))
+        return np.asarray(np.gradient(x, t, axis=0, edge_order=2))
     width = min(window(problem), len(t))
     pieces = np.array_split(t, len(t) * width // 1_000_000 + 1)
-    return Run(t, x, np.vstack([stencil(t, piece, 1, width, min(3, width - 1))(x) for piece in pieces]))
+    return np.vstack([stencil(t, piece, 1, width, min(3, width - 1))(x) for piece in pieces])
 
 
 def window(problem: Problem) -> int:

@@ -1,24 +1,68 @@
 """A rollout against data, and what it shows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ch13.maths import Array
 from ch13.maths.residuals import rms
 from ch13.skill.discover.library import Library
 from ch13.skill.discover.motion import Motion, Unfinished
-from ch13.skill.discover.trajectory import Run
+from ch13.skill.discover.trajectory import Run, pooled
 from ch13.skill.report import Plot, Report, Series, Sheet, percent
 
 _LOST = 0.5
 """A rollout this many standard deviations from the data has lost it."""
+_WORST_FIRST = ("diverges", "not supported", "cannot tell", "no independent evidence", "supported")
+_MOST_RUNS_PLOTTED = 4
 
 
 def validate(
-    library: Library, xi: Array, start: Array, fitted: Run, held: Run | None, tolerance: float, report: Report
+    library: Library,
+    xi: Array,
+    starts: list[Array],
+    fitted: list[Run],
+    held: list[Run],
+    tolerance: float,
+    report: Report,
 ) -> None:
-    """Roll the law out over the held-out data, or failing that over the fitted data, and give the verdict."""
-    run, states, time = held or fitted, library.variables[:-1], library.variables[-1]
-    start = held.x[0] if held else start
+    """Roll the law out over each held-out run, or else each fitted one. The worst gives the verdict."""
+    runs, everything = held or fitted, pooled(fitted)
+    parts = [Report(run.file) for run in runs]
+    for run, start, part in zip(runs, [run.x[0] for run in held] or starts, parts, strict=True):
+        _judge_run(library, xi, start, run, everything, bool(held), tolerance, part)
+
+    def badness(part: Report) -> tuple[int, float]:
+        shares = part.data["rollout"]["relative"].values() if part.data["rollout"] else [0]
+        return _WORST_FIRST.index(part.verdict), -max(shares)
+
+    ranked = sorted(parts, key=badness)
+    worst, several = ranked[0], len(parts) > 1
+    report.verdict = worst.verdict
+    report.summary = f"The worst of {len(parts)} runs is {worst.title}. " * several + worst.summary
+    report.data["rollout"] = worst.data["rollout"]
+    report.data["runs"] = [
+        {"file": p.title, "verdict": p.verdict, "rollout": p.data["rollout"]} for p in parts
+    ]
+    for part in parts:
+        prefix = f"{part.title}: " * several
+        report.sheets += [replace(sheet, title=prefix + sheet.title) for sheet in part.sheets]
+        report.supports += [prefix + sentence for sentence in part.supports]
+        if any(part is each for each in ranked[:_MOST_RUNS_PLOTTED]):
+            report.plots += [replace(plot, title=prefix + plot.title) for plot in part.plots]
+
+
+def _judge_run(
+    library: Library,
+    xi: Array,
+    start: Array,
+    run: Run,
+    fitted: Run,
+    held: bool,
+    tolerance: float,
+    report: Report,
+) -> None:
+    states, time = library.states, library.variables[-1]
     motion = Motion(library, xi, run)
     try:
         path = motion(xi, start, run.t)
@@ -41,7 +85,7 @@ def validate(
     shares = errors / spread
     horizon = _horizon(run.t, (path - run.x) / spread)
     report.data["rollout"] = {
-        "independent": held is not None,
+        "independent": held,
         "points": len(run.t),
         "from": run.t[0],
         "to": run.t[-1],
@@ -54,12 +98,13 @@ def validate(
         [s, e, percent(share) if np.isfinite(share) else "∞"]
         for s, e, share in zip(states, errors, shares, strict=True)
     ]
+    aid = "with only the measured inputs" if run.inputs.size else "unaided"
     report.sheets.append(
         Sheet(
             "Rollout against "
             + ("data that the fit never saw" if held else "the fitted data, which is not independent"),
             [["State", "RMS error", "As a share of its spread"], *rows],
-            f"It starts at {time} = {run.t[0]:g}, and runs unaided to {run.t[-1]:g} over {len(run.t):,} "
+            f"It starts at {time} = {run.t[0]:g}, and runs {aid} to {run.t[-1]:g} over {len(run.t):,} "
             "samples.",
         )
     )
