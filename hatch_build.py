@@ -16,6 +16,7 @@ WANTED = {
     "plotly-cartesian": ("plotly.js-cartesian-dist-min", ["*.min.js"]),
     # These are bundled with our scripts, and need only their licences copied.
     "plotly-marks": ("plotly.js", []),
+    "plotly-maps": ("plotly.js", []),
     "minisearch": ("minisearch", []),
     "stemmer": ("stemmer", []),
     "figures": ("source-sans", ["TTF/SourceSans3-Regular.ttf", "TTF/SourceSans3-Semibold.ttf"]),
