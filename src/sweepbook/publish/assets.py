@@ -14,6 +14,7 @@ PACKAGE = Path(__file__).parents[1]
 VENDOR = PACKAGE / "vendor"
 SCRIPTS = VENDOR / "script"
 STYLES = PACKAGE / "assets" / "style"
+PRINT_ASSETS = PACKAGE / "assets" / "print"
 FAMILIES = {"serif": "Source Serif 4", "sans": "Source Sans 3"}
 _FONT_FILE = re.compile(r".*?-\d-(?P<script>.+)-(?P<weight>\d00)-(?P<style>\w+)\.woff2")
 _KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
@@ -28,7 +29,7 @@ def digest(*parts: bytes) -> str:
     return hashed.hexdigest()[:12]
 
 
-def _joined(files: list[Path]) -> str:
+def _joined(files: Iterable[Path]) -> str:
     """Our own styles as one text, less indentation and the comments that fill whole lines."""
     return _COMMENT.sub("", "\n".join(file.read_text(encoding="utf-8") for file in files))
 
@@ -101,8 +102,8 @@ class Assets:
         )
         return self.add("maths.css", _KATEX_FONT.sub(source, css).encode())
 
-    def style(self, texts: Iterable[str]) -> str:
-        """The book's style sheet, with the fonts for the scripts that these texts are written in."""
+    def style(self, template: str, sheets: Iterable[Path], texts: Iterable[str], **context: object) -> str:
+        """A template around our own `sheets`, with the fonts for the scripts that `texts` are written in."""
         characters = {letter for text in texts for run in _NOT_ASCII.findall(text) for letter in run}
         faces = []
         for family, name in FAMILIES.items():
@@ -111,7 +112,5 @@ class Assets:
                 ranges = _ranges(family)[face["script"]]
                 if face["script"] == "latin" or _covers(ranges, characters):
                     faces.append({**face, "family": name, "ranges": ranges, "url": self._beside(file)})
-        sheets = _joined(sorted(STYLES.glob("*.css")))
-        return self.add(
-            "book.css", self.env.get_template("book.css").render(faces=faces, sheets=sheets).encode()
-        )
+        css = self.env.get_template(template).render(context, faces=faces, sheets=_joined(sheets))
+        return self.add("book.css", css.encode())

@@ -8,7 +8,7 @@ from sweepbook.book import Book
 from sweepbook.draw.scene import Scene
 from sweepbook.prose import PlacedIllustration, RenderedPage
 from sweepbook.publish import live
-from sweepbook.publish.assets import Assets
+from sweepbook.publish.assets import STYLES, Assets
 from sweepbook.publish.downloads import Download
 from sweepbook.publish.frames import data_script
 from sweepbook.publish.rendering import HOME, render_pages
@@ -59,7 +59,7 @@ class WebPages:
     @cached_property
     def style(self) -> str:
         texts = [self.book.settings.title, *(page.html for page in self.rendered)]
-        return self.assets.style(texts)
+        return self.assets.style("book.css", sorted(STYLES.glob("*.css")), texts)
 
     def _styles(self, page: RenderedPage | None) -> list[str]:
         return [self.assets.maths_style, self.style] if page and page.has_maths else [self.style]

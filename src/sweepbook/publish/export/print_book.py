@@ -15,13 +15,13 @@ from sweepbook.book import Book
 from sweepbook.errors import BookError, Where
 from sweepbook.prose import Medium, Page, RenderedPage
 from sweepbook.prose.normalize_html import normalized_html, without_control_characters
-from sweepbook.publish.assets import PACKAGE, Assets
+from sweepbook.publish.assets import PRINT_ASSETS, Assets
 from sweepbook.publish.export.figure_cache import figure_svg
 from sweepbook.publish.export.images import portable
 from sweepbook.publish.export.printer import Printer, PrintFigure
 from sweepbook.publish.export.static_html import Addresses, static_html
 from sweepbook.publish.rendering import render_pages
-from sweepbook.publish.templating import TEMPLATES, environment
+from sweepbook.publish.templating import environment
 from sweepbook.sweep.memo import memo
 
 # Addresses that the prose has resolved start with these until `static_html` knows what each is used for.
@@ -196,16 +196,11 @@ class PrintBook(ABC):
         return above[0][1]
 
     def _styles(self) -> list[str]:
-        # Assets renders whichever book.css it finds first, with the fonts that these letters need.
-        folders = [self.book.root / "templates" / "print", TEMPLATES / "print", PACKAGE / "assets" / "print"]
-        assert self.env.loader
-        env = self.env.overlay(
-            loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders, "utf-8-sig"), self.env.loader])
-        )
-        env.globals = {**env.globals, "medium": self.medium}
-        assets, settings = Assets(env), self.book.settings
+        assets, settings = Assets(self.env), self.book.settings
         texts = [settings.title, settings.description, *settings.authors, *settings.words.values()]
-        styles = [assets.style([*texts, *(chapter.html for chapter in self.chapters)])]
+        texts += [chapter.html for chapter in self.chapters]
+        sheets = [*sorted(PRINT_ASSETS.glob("shared/*.css")), PRINT_ASSETS / f"{self.medium}.css"]
+        styles = [assets.style("print/book.css", sheets, texts, medium=self.medium)]
         if self.medium == "pdf" and any(page.has_maths for page in self.pages):
             styles.insert(0, assets.maths_style)
         self.files |= assets.files
