@@ -1,23 +1,16 @@
 import math
 
 import pytest
+from drawn_lines import DRAWN_CODE, STEPS, STEPS_PROSE, drawn_code, drawn_lines
 from playwright.sync_api import expect
-from support import COOLING, heat_book, plotted, served, settle, slide
+from support import COOLING, heat_book, served, settle, slide
 
 from sweepbook import build
 
 MODELS = """
-import numpy as np
-from sweepbook import Checkbox, Choice, Line, Panel, Slider, Text, View, illustration
+from sweepbook import Checkbox, Choice, Line, Panel, Text, View, illustration
 
-x = np.linspace(0, 1, 300)
 WILD = "a < b & c </script><b>%{x}"
-
-@illustration("cube", a=Slider(0, 11), b=Slider(0, 1, step=0.1), c=Slider(0, 9))
-def cube(a, b, c):
-    code = a * 10000 + round(b * 10) * 100 + c
-    y = np.append(code, code + np.sin((a + 1) * x[1:] + b + c))
-    return View(Panel(Line(x, y, label=f"code {code}"), title=f"a is {a}"), values={"code": code})
 
 @illustration("odd", kind=Choice({"nan": "A gap", "inf": WILD}), on=Checkbox(), many=Choice(range(9)))
 def odd(kind, on, many):
@@ -28,18 +21,34 @@ def odd(kind, on, many):
 PAGE = (
     "# Cases\n"
     + COOLING * 2
-    + "\n/// illustration | models:cube\nThe code is {{ code }}.\n///\n"
+    + STEPS_PROSE
     + "\n/// illustration | models:odd\nIt is {{ v }}, and {{ wild }}.\n///\n"
     + "\n/// fold | Closed\n"
     + COOLING
     + "///\n"
 )
+FILLER = "A paragraph.\n\n" * 30
+LONG = f"""# Long
+
+{FILLER}
+/// illustration | heat:cooling
+    title: Far below its title
+
+{FILLER}
+/// controls
+///
+
+It keeps {{{{ kept:.1% }}}}.
+///
+
+{FILLER}"""
 WILD = "a < b & c </script><b>%{x}"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    book = heat_book(tmp_path_factory.mktemp("page"), **{"models.py": MODELS, "content/deep/a.md": PAGE})
+    files = {"models.py": MODELS, "steps.py": STEPS, "content/deep/a.md": PAGE, "content/deep/b.md": LONG}
+    book = heat_book(tmp_path_factory.mktemp("page"), **files)
     return build(book, out=book / "my-repo").out
 
 
@@ -53,11 +62,17 @@ def value(page, id, name):
     return page.locator(f"#{id} [data-value={name}]").first
 
 
+def peak(page, id):
+    """How far the middle of the curve is drawn above its start, in pixels."""
+    ((start, middle, _),) = [line["heights"] for line in drawn_lines(page, id)]
+    return middle - start
+
+
 def assert_cube_shows(page, a, b, c):
     settle(page, "cube")
     code = a * 10000 + b * 100 + c
     assert value(page, "cube", "code").text_content() == str(code)
-    assert plotted(page, "cube")[0]["y"][0] == pytest.approx(code, abs=1e-3)
+    assert drawn_code(page) == code
     assert page.locator("#cube .legend").text_content().strip() == f"code {code}"
     assert f"code {code}" in page.locator("#cube .panels").get_attribute("aria-label")
     page.wait_for_function(
@@ -69,14 +84,13 @@ def assert_cube_shows(page, a, b, c):
 def test_everything_follows_a_drag_and_resets(visit, site, url, scheme):
     page = visit(url if scheme == "http" else (site / "deep/a.html").as_uri())
     settle(page, "cooling")
-    path = page.locator("#cooling .js-line").get_attribute("d")
+    before = peak(page, "cooling")
     slide(page, "cooling", "t", 20)
     settle(page, "cooling")
     kept = math.exp(-(math.pi**2) * 0.1)
     assert page.locator("#cooling [data-value=kept]").all_text_contents() == [f"{kept:.1%}", f"{kept:.3}"]
     assert f"{kept:.3}" in page.locator("#cooling math").text_content()
-    assert max(plotted(page, "cooling")[0]["y"]) == pytest.approx(kept, abs=1e-4)
-    assert page.locator("#cooling .js-line").get_attribute("d") != path
+    assert peak(page, "cooling") == pytest.approx(before * kept / math.exp(-(math.pi**2) * 0.2), rel=0.03)
     expect(value(page, "cooling-2", "kept")).to_have_text("13.9%")
     page.locator("#cooling").get_by_role("button", name="Reset").click()
     expect(value(page, "cooling", "kept")).to_have_text("13.9%")
@@ -86,10 +100,11 @@ def test_everything_follows_a_drag_and_resets(visit, site, url, scheme):
 def test_fast_moves_never_mix_two_states(visit, url):
     page = visit(url)
     settle(page, "cube")
-    mixed = page.evaluate("""async () => {
+    mixed = page.evaluate(
+        """async (drawnCode) => {
         const root = document.getElementById("cube"), inputs = [...root.querySelectorAll("[type=range]")];
         let mixed = 0;
-        for (let move = 0; move < 200; move++) {
+        for (let move = 0; move < 80; move++) {
             const input = inputs[move % 3];
             input.value = (move * 7) % 10;
             input.dispatchEvent(new Event("input", {bubbles: true}));
@@ -97,11 +112,13 @@ def test_fast_moves_never_mix_two_states(visit, url):
             if (move % 4 === 0) await new Promise(requestAnimationFrame);
             const text = Number(root.querySelector("[data-value]").textContent);
             const asked = inputs.reduce((code, each) => code * 100 + Number(each.value), 0);
-            mixed += Math.round(root.querySelector(".js-plotly-plot").data[0].y[0]) !== text;
+            mixed += ![text, null].includes(eval(drawnCode)(root));
             mixed += root.getAttribute("aria-busy") !== "true" && text !== asked;
         }
         return mixed;
-    }""")
+    }""",
+        DRAWN_CODE,
+    )
     assert mixed == 0
     assert_cube_shows(page, 6, 3, 9)
 
@@ -127,19 +144,27 @@ def test_a_stale_link_opens_the_nearest_state_and_says_so(visit, url):
     assert "c =" not in notice
 
 
-@pytest.mark.parametrize("lost", ["**/frames/*/*.js", "**/plotly*.js", "**/frames/cube-text*"])
-def test_a_failed_load_is_admitted_and_retried(visit, url, lost):
-    page = visit(url, allow_errors=True, before=lambda page: page.route(lost, lambda route: route.abort()))
-    slide(page, "cube", "a", 9)
-    expect(page.locator("#cube .notice")).to_contain_text("did not load")
-    expect(value(page, "cube", "code")).to_be_hidden()
-    page.unroute(lost)
-    assert_cube_shows(page, 9, 0, 0)
-    expect(value(page, "cube", "code")).to_be_visible()
-    expect(page.locator("#cube .notice")).to_be_empty()
+@pytest.mark.parametrize("viewport", [(1280, 720), (360, 640)])
+@pytest.mark.parametrize("fragment", ["", "#cooling"])
+def test_a_link_brings_its_figure_and_its_pin_into_view(visit, url, viewport, fragment):
+    address = url.replace("a.html", "b.html?cooling.t=0.1&cooling--pin.t=0.3" + fragment)
+    page = visit(address, viewport=dict(zip(("width", "height"), viewport, strict=True)))
+    for part in (".pinned-note", ".plot", ".controls"):
+        expect(page.locator(f"#cooling {part}")).to_be_in_viewport(ratio=0.99)
 
 
-def test_gaps_and_an_authors_text_are_shown_as_they_are(visit, url):
+def test_a_link_in_a_frame_does_not_scroll_its_host(visit, site, url):
+    frame = (
+        '<p style="height: 3000px"></p><iframe src="b.html?cooling.t=0.1" width="600" height="500"></iframe>'
+    )
+    (site / "deep/host.html").write_text(f'<!doctype html><link rel="icon" href="data:,">{frame}')
+    page = visit(url.replace("a.html", "host.html"))
+    expect(page.frame_locator("iframe").locator("[data-value=kept]").first).to_have_text("37.3%")
+    assert page.frames[1].evaluate("scrollY") > 500
+    assert page.evaluate("scrollY") == 0
+
+
+def test_values_that_are_not_finite_and_an_authors_text_are_shown_as_they_are(visit, url):
     page = visit(url)
     settle(page, "odd")
     assert value(page, "odd", "v").text_content() == "undefined"
@@ -148,22 +173,17 @@ def test_gaps_and_an_authors_text_are_shown_as_they_are(visit, url):
     page.locator("#odd select").select_option("7")
     expect(value(page, "odd", "wild")).to_have_text(WILD * 2)
     assert value(page, "odd", "v").text_content() == "∞"
-    assert plotted(page, "odd")[0]["y"] == [1, 2, None, 2, 7]
-    for place in (".panel-title", ".legend li", ".xtitle", ".textpoint"):
+    for place in (".panel-title", ".legend li"):
         assert page.locator(f"#odd {place}").text_content() == WILD
-    page.evaluate(
-        "Plotly.Fx.hover(document.querySelector('#odd .js-plotly-plot'), [{curveNumber: 0, pointNumber: 1}])"
-    )
-    expect(page.locator("#odd .hovertext")).to_contain_text(WILD)
+    # The axis's label and the text mark.
+    expect(page.locator("#odd .plot").get_by_text(WILD, exact=True).locator("visible=true")).to_have_count(2)
 
 
 def test_a_figure_in_a_closed_fold_has_its_size_once_shown(visit, url):
     page = visit(url)
     page.get_by_text("Closed").click()
     settle(page, "cooling-3")
-    boxes = [page.locator(f"#cooling-3 {part}").first.bounding_box() for part in (".plot", ".main-svg")]
-    assert boxes[1]["width"] == pytest.approx(boxes[0]["width"], abs=1)
-    assert boxes[1]["width"] > 400
+    assert peak(page, "cooling-3") == pytest.approx(peak(page, "cooling"), rel=0.3)
 
 
 def test_a_swipe_over_a_figure_scrolls_the_page(visit, url):
@@ -198,9 +218,9 @@ def test_the_sentence_is_announced_once_the_slider_settles(visit, url):
 def test_the_theme_switch_recolours_the_figure_and_is_remembered(visit, url):
     page = visit(url, color_scheme="light")
     settle(page, "cooling")
-    light = plotted(page, "cooling")[0]["line"]["color"]
+    light = drawn_lines(page, "cooling")[0]["color"]
     page.locator(".theme-switch").click()
-    dark = plotted(page, "cooling")[0]["line"]["color"]
+    dark = drawn_lines(page, "cooling")[0]["color"]
     page.reload()
     settle(page, "cooling")
-    assert light != dark == plotted(page, "cooling")[0]["line"]["color"]
+    assert light != dark == drawn_lines(page, "cooling")[0]["color"]

@@ -87,6 +87,34 @@ def test_a_presented_readout_plot_leaves_the_figure_on_the_screen(chapter):
         expect(page.locator(f"#c13-d01 {part}")).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.parametrize("id", ["c13-d01", "c13-d02", "c13-d07"])
+def test_a_presentation_with_a_pin_and_a_readouts_plot_fits_a_projector(chapter, id):
+    page = chapter(id, {"width": 1024, "height": 768})
+    choose(page, id, "Present")
+    for button, added in ((".pin", ".pinned-value"), (".glance-button", ".glance-area")):
+        page.locator(f".presentation {button}").first.click()
+        expect(page.locator(added).first).to_be_visible()
+        page.wait_for_function(
+            "all => all.scrollHeight <= all.clientHeight", arg=page.query_selector(".presentation")
+        )
+        assert page.locator(".presentation .plot").first.bounding_box()["height"] > 140
+
+
+def test_the_most_controls_fit_a_phone_on_its_side_with_their_figure(chapter):
+    page = chapter("c13-d07", {"width": 740, "height": 360})
+    controls, plot = (
+        page.locator(f"#c13-d07 {part}").first.bounding_box() for part in (".controls", ".plot")
+    )
+    assert plot["y"] + plot["height"] - controls["y"] <= 360
+
+
+def test_an_open_answer_offers_to_hide_itself(chapter):
+    summary = chapter("c13-d01", DESK).locator("#c13-d01 .question summary").first
+    expect(summary).to_have_text("Show the answer", use_inner_text=True)
+    summary.click()
+    expect(summary).to_have_text("Hide the answer", use_inner_text=True)
+
+
 def test_the_table_of_points_opens_at_a_mark_with_a_name(chapter):
     page = chapter("c13-d05", DESK)
     choose(page, "c13-d05", "Table of points")

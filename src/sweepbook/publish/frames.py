@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from sweepbook.model.grid import Grid
 from sweepbook.publish.assets import Assets, digest
 from sweepbook.sweep.column import Column
 
@@ -23,6 +24,19 @@ INLINE_BYTES = 20_000
 def data_script(data: object) -> bytes:
     """A script that hands `data` to whoever loaded it; `fetch` would fail on file://."""
     return b"document.currentScript.data=" + orjson.dumps(data).replace(b"<", b"\\u003c")
+
+
+def control_settings(grid: Grid) -> list[dict[str, object]]:
+    """The controls' stops. They go into the page itself, so that a thumb's reading never waits for the network."""
+    return [
+        {
+            "name": control.name,
+            "label": control.label,
+            "slugs": control.slugs,
+            "texts": [control.text(index) for index in range(len(control.stops))],
+        }
+        for control in grid.controls
+    ]
 
 
 def tile_shape(shape: tuple[int, ...], states: int) -> tuple[int, ...]:
@@ -59,7 +73,7 @@ def _group(columns: Mapping[str, Column[Any]], shape: tuple[int, ...], assets: A
         )
     folder = f"frames/{digest(*scripts)}"
     assets.files.update({f"{folder}/{number}.js": script for number, script in enumerate(scripts)})
-    return {**group, "tile": tile, "folder": folder}
+    return {**group, "tile": tile, "folder": folder, "bytes": sum(map(len, scripts)) // len(scripts)}
 
 
 def add_store(name: str, columns: Mapping[str, Column[Any]], assets: Assets, **extra: object) -> str:

@@ -1,2 +1,41 @@
-document.documentElement.className = "js";
-try { const theme = localStorage.getItem("sweepbook-theme"); if (theme) document.documentElement.dataset.theme = theme; } catch {}
+{# What cannot wait for the page's script, or must work when the network has lost it. #}
+(() => {
+  const html = document.documentElement;
+  html.className = "js";
+  try {
+    const theme = localStorage.getItem("sweepbook-theme");
+    if (theme) html.dataset.theme = theme;
+  } catch {}
+
+  const started = () => window.sweepbook?.page;
+  const explain = (root) => root?.querySelector(".notice")?.replaceChildren({{ words.loading | tojson }});
+  {# A control that moves before the script is here leaves no number of the old state in sight. #}
+  addEventListener("input", ({ target }) => {
+    const root = !started() && target.closest(".control")?.closest(".illustration");
+    if (!root) return;
+    root.classList.add("stale", "stalled");
+    root.ariaBusy = "true";
+    if (target.type === "range") target.ariaValueText = target.parentNode.querySelector(".reading").textContent = "…";
+    explain(root);
+  });
+
+  {# Ask again for the script and the styles until they are here. Only a copy that comes whole takes the place of the first. #}
+  async function retry(delay) {
+    const parsing = document.readyState === "loading";
+    const lost = [...document.querySelectorAll("[data-retry]")].filter((each) => !(each.src ? started() : each.sheet?.cssRules.length));
+    if (!started()) for (const [key] of new URLSearchParams(location.search)) explain(document.getElementById(key.split(/\.|--pin/)[0]));
+    await Promise.allSettled(lost.map(async (old) => {
+      const key = old.src ? "src" : "href", url = old[key].split("?")[0];
+      if (old.src && parsing) return;
+      const response = await fetch(url, { cache: "reload", signal: AbortSignal.timeout(4000 + delay) });
+      if (!response.ok || /^\s*</.test(await response.text())) return;
+      {# The page itself was cut short. #}
+      if (old.src && !document.querySelector(".page-settings")) return document.querySelector(".stale") && location.reload();
+      const copy = Object.assign(document.createElement(old.localName), { rel: old.rel, [key]: `${url}?${Date.now()}` });
+      copy.dataset.retry = "";
+      old.replaceWith(copy);
+    }));
+    if (parsing || lost.length) setTimeout(retry, delay, Math.min(2 * delay, 5000));
+  }
+  if (origin.startsWith("http")) setTimeout(retry, 2500, 2000);
+})();

@@ -1,12 +1,14 @@
-// Taking it away: a link, an image, tables and the source.
+// The items of the menu More: a link, an image, tables and the source.
 
+/** @import {Illustration} from "../types.js" */
+import { find } from "../page/dom.js";
 import { csvFile, csvLine } from "./csv.js";
 import { figureImage, titleOf } from "./image.js";
 import { pointLines, seriesOf, showPoints } from "./points.js";
 
-const { linkTo, loadOnce, page, part, remark, say, spoken } = sweepbook;
+const { cloneTemplate, linkTo, loadOnce, page, showToolNote, word } = sweepbook;
 
-/** A file's name that tells which state it holds. */
+/** A file's name that tells which state it holds. @param {Illustration} ill */
 function nameOf(ill) {
   const settings = ill.controls.map(({ name, slugs }, axis) => `${name}=${slugs[ill.shown[axis]]}`);
   return [ill.id, ...settings]
@@ -22,35 +24,36 @@ function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Open a dialog that holds one of the templates, and is gone once closed. */
+/** Open a dialog that holds one of the templates, and is gone once closed. @param {string} heading @param {string} subject @param {Node} content */
 function openSheet(heading, subject, content) {
-  const sheet = part("sheet");
+  const sheet = /** @type {HTMLDialogElement} */ (cloneTemplate("sheet"));
   sheet.setAttribute("aria-label", heading);
-  sheet.querySelector("h2").textContent = heading;
-  sheet.querySelector("header p").textContent = subject;
-  sheet.firstElementChild.append(content);
+  find(sheet, "h2").textContent = heading;
+  find(sheet, "header p").textContent = subject;
+  find(sheet, "div").append(content);
   sheet.onclose = () => sheet.remove();
   document.body.append(sheet);
   sheet.showModal();
   return sheet;
 }
 
+/** @param {Illustration} ill */
 async function plottedSeries(ill) {
   const { channelsOf } = await loadOnce(page.scripts.figure);
   await ill.ready();
   return seriesOf(ill, channelsOf);
 }
 
-document.currentScript.data = {
+/** @type {Record<string, (ill: Illustration) => Promise<void>>} */
+const tools = {
   async link(ill) {
-    if (!ill.controls) await ill.ready();
     const address = linkTo(ill);
     try {
       await navigator.clipboard.writeText(address);
-      remark(ill, say("link_copied"));
+      showToolNote(ill, word("link_copied"));
     } catch {
       // The clipboard is closed to a page that came over plain HTTP, or stands in a frame.
-      const input = openSheet(say("copy_link"), titleOf(ill), part("link")).querySelector("input");
+      const input = openSheet(word("copy_link"), titleOf(ill), cloneTemplate("link")).querySelector("input");
       input.value = address;
       input.focus();
       input.select();
@@ -67,7 +70,7 @@ document.currentScript.data = {
     ill.playing?.abort();
     const series = await plottedSeries(ill);
     const subject = [titleOf(ill), ill.describe(ill.shown)].filter(Boolean).join(" · ");
-    showPoints(openSheet(say("points_table"), subject, part("points")), series);
+    showPoints(openSheet(word("points_table"), subject, cloneTemplate("points")), series);
   },
 
   async points(ill) {
@@ -89,6 +92,8 @@ document.currentScript.data = {
 
   async code(ill) {
     const listings = document.createRange().createContextualFragment(await loadOnce(ill.urls.code));
-    openSheet(say("source_code"), titleOf(ill), listings).classList.add("wide");
+    openSheet(word("source_code"), titleOf(ill), listings).classList.add("wide");
   },
 };
+
+document.currentScript.data = tools;

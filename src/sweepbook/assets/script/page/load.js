@@ -1,67 +1,124 @@
-// Loading scripts and data. Everything comes by <script>, because fetch fails on file://.
+// Loading scripts and data. Each file is a script that leaves its result in `document.currentScript.data`,
+// since only a script element can read a file:// URL. A load that gives no result, or stalls, is rejected.
 
-import { parts } from "./tools.js";
+import { findAll } from "./dom.js";
+import { page } from "./settings.js";
 
-/**
- * What the build tells the page. URLs start from the site's root, which `base` leads to.
- * @type {{base: string, scripts: Record<string, string>, words: Record<string, string>,
- *   illustrations: {id: string, text: string, figure: string}[]}}
- */
-export const page = JSON.parse(document.querySelector("script.page-settings").textContent);
+/** How a file of data begins. JSON follows. */
+const DATA_PREFIX = "document.currentScript.data=";
+/** A request is given up when nothing has arrived for this long. A retry is allowed longer. */
+const STALL_MS = 5000;
+/** A script element tells nothing of its progress, so its limit is for the whole file. */
+const ELEMENT_MS = 20000;
 
-/**
- * Run a script that a one-file page carries inside itself, gzipped and in base64.
- * @param {string} packed
- */
-async function runEmbedded(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  const unzipped = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
-  const script = Object.assign(document.createElement("script"), { text: await new Response(unzipped).text() });
+/** The files of a one-file page, by URL. */
+const embedded = new Map(findAll(document, "script[data-file]").map((holder) => [holder.dataset.file, holder]));
+/** How often each URL has failed. @type {Map<string, number>} */
+const failures = new Map();
+
+/** The result of a file's text. @param {string} text */
+function evaluate(text) {
+  if (text.startsWith(DATA_PREFIX)) return JSON.parse(text.slice(DATA_PREFIX.length));
+  // A Wi-Fi sign-in page answers every request with its HTML.
+  if (/^\s*</.test(text)) return;
+  const script = Object.assign(document.createElement("script"), { text });
   document.head.appendChild(script).remove();
   return script.data;
 }
 
-const embedded = new Map([...document.querySelectorAll("script[data-file]")].map((holder) => [holder.dataset.file, holder]));
+/** A file that a one-file page carries inside itself, gzipped and in base64. @param {string} packed */
+async function loadEmbedded(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return evaluate(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text());
+}
+
+/** @param {string} address @param {number} attempt Counted from 1. */
+function loadByElement(address, attempt) {
+  return new Promise((resolve) => {
+    // Another address keeps a retry apart from a request that hangs, and from a wrong answer in the cache.
+    const script = Object.assign(document.createElement("script"), { src: attempt > 1 ? `${address}?${Date.now()}` : address });
+    const finish = () => {
+      script.remove();
+      resolve(script.data);
+    };
+    script.onload = script.onerror = finish;
+    setTimeout(finish, ELEMENT_MS * attempt);
+    document.head.append(script);
+  });
+}
+
+/** Unlike a script element, `fetch` can be aborted, which frees its connection. @param {string} address @param {number} attempt */
+async function loadByFetch(address, attempt) {
+  const request = new AbortController();
+  const limit = () => setTimeout(() => request.abort(), STALL_MS * Math.min(attempt, 3));
+  let timer = limit();
+  try {
+    const response = await fetch(address, { signal: request.signal, redirect: "manual", cache: attempt > 1 ? "reload" : "default" });
+    // A host may keep its files at another origin, which `fetch` may not read.
+    if (response.type === "opaqueredirect") return loadByElement(address, attempt);
+    if (!response.ok || !response.body) return;
+    const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+    for (let text = ""; ; ) {
+      const { done, value } = await reader.read();
+      if (done) return evaluate(text);
+      text += decoder.decode(value, { stream: true });
+      clearTimeout(timer);
+      timer = limit();
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
 /**
- * Run a script, and give what it left in `document.currentScript.data`.
+ * The result of a file, given by its URL from the site's root.
  * @param {string} url
  * @returns {Promise<any>}
  */
-export function load(url) {
-  if (embedded.has(url)) return runEmbedded(embedded.get(url).text);
-  return new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.onload = script.onerror = (event) => {
-      script.remove();
-      if (event.type === "load") resolve(script.data);
-      else reject(new Error(`Could not load ${url}`));
-    };
-    script.src = page.base + url;
-    document.head.append(script);
-  });
+export async function load(url) {
+  const attempt = (failures.get(url) ?? 0) + 1;
+  failures.set(url, attempt);
+  // The origin is "null" on file:// and in a sandboxed frame.
+  const loadFile = origin.startsWith("http") ? loadByFetch : loadByElement;
+  const holder = embedded.get(url);
+  const result = await (holder ? loadEmbedded(holder.textContent) : loadFile(page.base + url, attempt));
+  if (result === undefined) throw new Error(`Could not load ${url}`);
+  failures.delete(url);
+  return result;
 }
 
 /** @type {Map<string, Promise<any>>} */
 const loaded = new Map();
 
-/**
- * Like `load`, but only once, unless it failed.
- * @param {string} url
- */
+/** Like `load`, but only once, unless it failed. @param {string} url */
 export function loadOnce(url) {
-  if (!loaded.has(url)) {
-    loaded.set(url, load(url));
-    loaded.get(url).catch(() => loaded.delete(url));
-  }
-  return loaded.get(url);
+  const result = loaded.get(url) ?? load(url);
+  loaded.set(url, result);
+  result.catch(() => loaded.delete(url));
+  return result;
 }
 
 /**
- * One of the page's own words, with its {gaps} filled.
- * @param {string} key
- * @param {Record<string, string>} [parts]
+ * Resolves when it is time to try again: later after each failure, and at once when the browser comes back online.
+ * @param {number} failed
  */
-export function say(key, parts = {}) {
-  return page.words[key].replace(/\{(\w+)\}/g, (gap, name) => parts[name] ?? gap);
+export const retryTime = (failed) =>
+  new Promise((resolve) => {
+    setTimeout(resolve, Math.min(250 * 2 ** failed, 5000));
+    addEventListener("online", resolve, { once: true });
+  });
+
+/**
+ * Run an action until it succeeds.
+ * @template T
+ * @param {() => Promise<T>} action
+ * @returns {Promise<T>}
+ */
+export async function persist(action, failed = 0) {
+  try {
+    return await action();
+  } catch {
+    await retryTime(failed + 1);
+    return persist(action, failed + 1);
+  }
 }

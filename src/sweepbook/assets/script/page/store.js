@@ -1,23 +1,33 @@
 // Looking up a state's frame in the tiles that publish/frames.py wrote.
 
+/** @import {ColumnGroup, Frame, State, Tile} from "../types.js" */
 import { load } from "./load.js";
 
-/** @typedef {number[]} State One stop index for each control. */
-/** @typedef {{names: string[], shape: number[], tile: number[], folder?: string, data?: any[][]}} Group */
+/** The tiles in memory weigh at most this, unless they are fewer than `FEWEST_TILES`. */
+const MEMORY_BYTES = 24e6;
+const FEWEST_TILES = 64;
+/** The most that is fetched ahead of need around one state, before gzip. */
+const PREFETCH_BYTES = 3e6;
+/** A browser opens six connections to a host, and a tile that is needed now must find one free. */
+const PREFETCH_REQUESTS = 4;
 
-/** The tiles in memory, for the whole page, with the one least lately used first. @type {Map<string, any[][]>} */
+/** The tiles in memory, for the whole page, with the least recently used first. @type {Map<string, {data: Tile, bytes: number}>} */
 const tiles = new Map();
+let bytesInMemory = 0;
 /** @type {Map<string, Promise<void>>} */
 const arriving = new Map();
-const MOST_TILES = 400;
 
-/** @param {string} url */
-function loadTile(url) {
+/** @param {string} url @param {number} bytes */
+function loadTile(url, bytes) {
   if (!tiles.has(url) && !arriving.has(url)) {
     const stored = load(url).then((data) => {
-      if (!data) throw new Error(`${url} is damaged`);
-      tiles.set(url, data);
-      if (tiles.size > MOST_TILES) tiles.delete(tiles.keys().next().value);
+      tiles.set(url, { data, bytes });
+      bytesInMemory += bytes;
+      for (const [oldest, tile] of tiles) {
+        if (bytesInMemory <= MEMORY_BYTES || tiles.size <= FEWEST_TILES) break;
+        tiles.delete(oldest);
+        bytesInMemory -= tile.bytes;
+      }
     });
     arriving.set(
       url,
@@ -29,7 +39,7 @@ function loadTile(url) {
 
 /**
  * The URL of the tile that holds a state, and the state's position in it.
- * @param {Group} group
+ * @param {ColumnGroup} group
  * @param {State} state
  * @returns {[string, number]}
  */
@@ -46,82 +56,80 @@ function locate(group, state) {
   return [`${group.folder}/${number}.js`, position];
 }
 
+/** The frames of one index: an illustration's text, its figure or its values. */
 export class Store {
-  /** @param {{groups: Group[]}} index */
-  constructor(index) {
-    this.groups = index.groups;
-    this.tiled = this.groups.filter((group) => group.folder);
+  /** @param {{groups: ColumnGroup[]}} index */
+  constructor({ groups }) {
+    this.groups = groups;
+    this.tiled = groups.filter((group) => group.folder);
   }
 
-  /**
-   * Every column's item in a state, or null while a tile is not in memory.
-   * @param {State} state
-   * @returns {Record<string, any> | null}
-   */
+  /** A state's frame, or null while a tile is not in memory. @param {State} state */
   get(state) {
+    /** @type {Frame} */
     const frame = {};
     for (const group of this.groups) {
       const [url, position] = locate(group, state);
-      const data = group.data ?? tiles.get(url);
+      const tile = tiles.get(url);
+      const data = group.data ?? tile?.data;
       if (!data) return null;
-      if (tiles.delete(url)) tiles.set(url, data);
-      group.names.forEach((name, column) => (frame[name] = data[column][position]));
+      if (tile && tiles.delete(url)) tiles.set(url, tile);
+      for (const [column, name] of group.names.entries()) frame[name] = data[column][position];
     }
     return frame;
   }
 
-  /** @param {State} state */
-  load(state) {
-    return Promise.all(this.tiled.map((group) => loadTile(locate(group, state)[0])));
-  }
-
-  /** Like `get`, but it waits for the tiles. @param {State} state */
-  async at(state) {
-    await this.load(state);
-    return this.get(state) ?? this.at(state);
-  }
-
   /**
-   * The tiles that one control can reach from a state, each with its distance. `first` is the control in hand.
+   * Like `get`, but it waits for the tiles.
    * @param {State} state
-   * @param {number} first
-   * @param {boolean} others
-   * @returns {[number, string][]}
+   * @returns {Promise<Frame>}
    */
-  around(state, first, others) {
-    const found = [];
-    for (const group of this.tiled) {
-      group.shape.forEach((length, axis) => {
-        if (axis !== first && !others) return;
-        for (let index = 0; index < length; index += group.tile[axis]) {
-          const distance = Math.abs(index + group.tile[axis] / 2 - state[axis]) / length;
-          const other = state.map((stop, each) => (each === axis ? index : stop));
-          found.push([distance + (axis === first ? 0 : 1), locate(group, other)[0]]);
-        }
-      });
-    }
-    return found;
+  async at(state) {
+    await Promise.all(this.tiled.map((group) => loadTile(locate(group, state)[0], group.bytes)));
+    return this.get(state) ?? this.at(state);
   }
 }
 
-/** The tiles to fetch ahead of need, nearest last. @type {string[]} */
-let ahead = [];
+/** The tiles to fetch ahead of need, nearest first. @type {{url: string, bytes: number}[]} */
+let queue = [];
+let prefetching = 0;
 
 /**
- * Fetch the neighbours of a state, a few at a time, so that a tile that is needed now never waits long.
+ * Fetch the tiles that one of some controls can reach from a state, in place of any that were still to be fetched.
+ * It resolves when there are no more to ask for.
  * @param {Store[]} stores
  * @param {State} state
- * @param {number} first
- * @param {boolean} others Whether to fetch along the other controls too.
+ * @param {number[]} axes The controls, with the likeliest to move first.
  */
-export function fetchAhead(stores, state, first, others) {
-  const nearest = stores.flatMap((store) => store.around(state, first, others)).sort((a, b) => a[0] - b[0]);
-  ahead = nearest
-    .slice(0, MOST_TILES / 2)
-    .map(([, url]) => url)
-    .reverse();
-  const next = () => {
-    while (ahead.length && arriving.size < 4) loadTile(ahead.pop())?.then(next, () => (ahead = []));
-  };
-  next();
+export async function prefetch(stores, state, axes) {
+  const near = [];
+  for (const group of stores.flatMap((store) => store.tiled)) {
+    for (const [rank, axis] of axes.entries()) {
+      const [length, size] = [group.shape[axis], group.tile[axis]];
+      for (let index = 0; index < length; index += size) {
+        // The tiles next to the state, along any control, come before the far end of the likeliest.
+        const distance = Math.abs(index + size / 2 - state[axis]) / size / (rank ? 1 : 3);
+        near.push({ url: locate(group, state.with(axis, index))[0], bytes: group.bytes, distance });
+      }
+    }
+  }
+  let left = PREFETCH_BYTES;
+  queue = near
+    .sort((a, b) => a.distance - b.distance)
+    .filter(({ bytes }) => {
+      left -= bytes;
+      return left + bytes > 0;
+    });
+  await Promise.all(Array.from({ length: PREFETCH_REQUESTS - prefetching }, fetchQueued));
+}
+
+async function fetchQueued() {
+  prefetching++;
+  for (let tile = queue.shift(); tile; tile = queue.shift()) await loadTile(tile.url, tile.bytes)?.catch(cancelPrefetch);
+  prefetching--;
+}
+
+/** Ask for no more tiles ahead of need. */
+export function cancelPrefetch() {
+  queue = [];
 }

@@ -1,55 +1,44 @@
 // Live text: the numbers arrive formatted, so this only puts them in place.
 
-import { part } from "./tools.js";
+/** @import {Control, Frame, State} from "../types.js" */
+import { findAll, setText, visibleText } from "./dom.js";
 
-/**
- * An element's text as a reader has it: without hidden branches, and with each formula once.
- * @param {Node} node
- * @returns {string}
- */
-export function spoken(node) {
-  if (!(node instanceof Element)) return node.nodeType === Node.TEXT_NODE ? node.textContent : "";
-  const parts = [...node.childNodes].filter((child) => !child.matches?.("[hidden], [aria-hidden], annotation"));
-  return parts.map(spoken).join("").replace(/\s+/g, " ");
-}
-
+/** The words of an illustration that follow its controls. */
 export class LiveText {
-  /** @param {HTMLElement} root */
-  constructor(root) {
-    this.slots = [...root.querySelectorAll("[data-slot]")].map((element) => ({ element, slot: element.dataset.slot, shown: null }));
-    this.alt = root.querySelector(".figure-alt");
-    this.image = root.querySelector(".panels");
+  /** @param {HTMLElement} root @param {Control[]} controls */
+  constructor(root, controls) {
+    this.root = root;
+    this.controls = controls;
+    this.slots = findAll(root, "[data-slot]");
+    this.settings = findAll(root, "[data-setting]");
+    /** @type {Frame} */
+    this.frame = {};
   }
 
-  /** @param {Record<string, string>} frame */
-  show(frame) {
-    for (const live of this.slots) {
-      const { element } = live;
-      const text = frame[live.slot];
-      if (text === live.shown) continue;
-      live.shown = text;
-      if (element.hasAttribute("data-case")) {
-        [...element.children].forEach((branch, index) => (branch.hidden = index !== Number(text)));
-      } else if (element.hasAttribute("data-html")) {
-        element.innerHTML = text;
-      } else if (element.firstChild?.nodeType === Node.TEXT_NODE) {
-        element.firstChild.data = text;
-      } else {
-        element.textContent = text;
-      }
+  /** @param {State} state @param {Frame} frame */
+  show(state, frame) {
+    for (const element of this.slots) {
+      const { slot = "", case: isCase, html: isHtml } = element.dataset;
+      const text = frame[slot];
+      if (text === this.frame[slot]) continue;
+      if (isCase !== undefined)
+        for (const [index, branch] of [...element.children].entries()) branch.toggleAttribute("hidden", index !== Number(text));
+      else if (isHtml !== undefined) element.innerHTML = text;
+      else setText(element, text);
     }
+    this.frame = frame;
+    for (const element of this.settings) {
+      const axis = Number(element.dataset.setting);
+      setText(element, this.controls[axis].texts[state[axis]]);
+    }
+    this.describe();
   }
 
-  /** Call it once the figure, too, shows the new state: without an author's alt text, its own words serve. */
+  /** Name the figure for a screen reader, once it is drawn: by the author's alt text, or else by its own words. */
   describe() {
-    if (!this.image) return;
-    const parts = this.alt ? [this.alt] : this.image.parentNode.querySelectorAll(".panel-title, .panel-alt, .legend li, .settings");
-    this.image.setAttribute(
-      "aria-label",
-      [...parts]
-        .map((part) => spoken(part).trim())
-        .filter(Boolean)
-        .join(". "),
-    );
+    const alt = findAll(this.root, ".figure-alt");
+    const parts = alt.length ? alt : findAll(this.root, ".panel-title, .panel-alt, .legend li, .settings");
+    const words = parts.map((part) => visibleText(part).trim()).filter(Boolean);
+    this.root.querySelector(".panels")?.setAttribute("aria-label", words.join(". "));
   }
 }

@@ -1,46 +1,48 @@
 // Present: one illustration on the whole screen. The element itself moves there, so all its tools go on working.
 
-const { illustrations, part, say } = sweepbook;
+/** @import {Illustration} from "../types.js" */
+import { closest, find, findAll } from "../page/dom.js";
+import { fitToScreen } from "./fit.js";
+
+const { cloneTemplate, illustrations, word } = sweepbook;
 
 const html = document.documentElement;
-/** The screen on which the presentation is set in ordinary type. On a larger one, all of it grows in step. */
-const NATURAL = [860, 590];
 
 class Presentation {
   /** @param {Illustration} first */
   constructor(first) {
-    this.element = document.body.appendChild(part("presentation"));
-    this.gap = document.createComment("");
+    this.ill = first;
+    this.element = document.body.appendChild(cloneTemplate("presentation"));
+    this.turnButtons = findAll(this.element, "[data-step]");
+    /** It keeps the illustration's place in the page. */
+    this.placeholder = document.createComment("");
     this.listening = new AbortController();
     const { signal } = this.listening;
+    const fit = () => requestAnimationFrame(() => signal.aborted || fitToScreen(this.element));
+    // A pin, a readout's plot or a longer sentence each take room from the figure.
+    this.sizes = new ResizeObserver(fit);
+    addEventListener("resize", fit, { signal });
     addEventListener("keydown", (event) => this.onKey(event), { signal });
-    addEventListener("resize", () => this.magnify(), { signal });
     // A browser keeps for itself the Escape that leaves the full screen.
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.end(), { signal });
-    for (const button of this.element.querySelectorAll("[data-step]")) button.onclick = () => this.turn(Number(button.dataset.step));
-    this.element.querySelector(".close").onclick = () => this.end();
+    for (const button of this.turnButtons) button.onclick = () => this.turn(Number(button.dataset.step));
+    find(this.element, ".close").onclick = () => this.end();
     html.classList.add("presenting");
-    this.magnify();
     this.show(first);
     // Where it is refused, as on an iPhone, the window will do.
     html.requestFullscreen?.().catch(() => {});
   }
 
-  magnify() {
-    html.style.setProperty("--magnify", Math.max(1, Math.min(innerWidth / NATURAL[0], innerHeight / NATURAL[1])).toFixed(2));
-  }
-
   putBack() {
-    if (!this.ill) return;
+    this.sizes.disconnect();
     this.ill.playing?.abort();
-    this.gap.replaceWith(this.ill.root);
+    this.placeholder.replaceWith(this.ill.root);
   }
 
   /** @param {Illustration} ill */
   show(ill) {
-    this.putBack();
     this.ill = ill;
-    ill.root.replaceWith(this.gap);
+    ill.root.replaceWith(this.placeholder);
     this.element.append(ill.root);
     try {
       history.replaceState(history.state, "", `#${ill.id}`);
@@ -48,44 +50,46 @@ class Presentation {
       // A frame may have no address.
     }
     const place = illustrations.indexOf(ill);
-    this.element.querySelector(".place").textContent = say("present_place", { number: place + 1, count: illustrations.length });
-    for (const button of this.element.querySelectorAll("[data-step]"))
-      button.disabled = !illustrations[place + Number(button.dataset.step)];
+    find(this.element, ".place").textContent = word("present_place", { number: place + 1, count: illustrations.length });
+    for (const button of this.turnButtons) button.toggleAttribute("disabled", !illustrations[place + Number(button.dataset.step)]);
+    fitToScreen(this.element);
+    this.sizes.observe(ill.root);
     ill.update();
     this.element.scrollTo(0, 0);
-    this.take(
-      Math.max(
-        0,
-        ill.fields.findIndex((field) => field.matches(".slider")),
-      ),
-    );
+    const slider = ill.fields.findIndex((field) => field.matches(".slider"));
+    this.focusControl(Math.max(0, slider));
   }
 
-  /** Give a control the keys. */
-  take(axis) {
+  /** @param {number} axis */
+  focusControl(axis) {
     const field = this.ill.fields[axis];
-    const input = field?.querySelector("[type=radio]:checked") ?? field?.querySelector("input, select");
-    this.ill.inHand = axis;
+    this.ill.activeAxis = field && axis;
+    const input = field && (find(field, "[type=radio]:checked") ?? find(field, "input, select"));
     (input ?? this.element).focus({ preventScroll: true });
   }
 
+  /** Go to the next illustration, or the one before. @param {number} step */
   turn(step) {
     const next = illustrations[illustrations.indexOf(this.ill) + step];
-    if (next) this.show(next);
+    if (!next) return;
+    this.putBack();
+    this.show(next);
   }
 
   /** The control that has the focus, or else the one that had it last. */
   get axis() {
-    const focused = this.ill.fields.indexOf(document.activeElement.closest(".control"));
-    return focused < 0 ? this.ill.inHand : focused;
+    const focused = this.ill.fields.findIndex((field) => field.contains(document.activeElement));
+    return focused < 0 ? (this.ill.activeAxis ?? 0) : focused;
   }
 
-  async move(step) {
+  /** @param {number} stops */
+  move(stops) {
     const { ill, axis } = this;
-    if (!ill.controls) await ill.ready();
     if (!ill.controls[axis]) return;
-    ill.go(ill.state.with(axis, Math.max(0, Math.min(ill.state[axis] + step, ill.controls[axis].slugs.length - 1))));
-    if (ill === this.ill) this.take(axis);
+    this.focusControl(axis);
+    ill.go(ill.state.with(axis, Math.max(0, Math.min(ill.state[axis] + stops, ill.controls[axis].slugs.length - 1))));
+    // Another radio button may be the checked one now.
+    this.focusControl(axis);
   }
 
   /** @param {KeyboardEvent} event */
@@ -96,13 +100,13 @@ class Presentation {
     const action = {
       ArrowRight: () => this.move(stride),
       ArrowLeft: () => this.move(-stride),
-      ArrowDown: () => this.take((this.axis + 1) % fields.length),
-      ArrowUp: () => this.take((this.axis + fields.length - 1) % fields.length),
+      ArrowDown: () => this.focusControl((this.axis + 1) % fields.length),
+      ArrowUp: () => this.focusControl((this.axis + fields.length - 1) % fields.length),
       PageDown: () => this.turn(1),
       PageUp: () => this.turn(-1),
       n: () => this.turn(1),
       p: () => this.turn(-1),
-      " ": event.target.matches("button, select, [type=checkbox]") ? null : () => root.querySelector(".play")?.click(),
+      " ": closest(event, "button, select, [type=checkbox]") ? null : () => find(root, ".play")?.click(),
       Escape: () => this.end(),
     }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action) return;
@@ -118,12 +122,12 @@ class Presentation {
     html.style.removeProperty("--magnify");
     const { root } = this.ill;
     const comeBack = () => {
-      root.querySelector(".figure").scrollIntoView({ block: "center" });
-      root.querySelector(".more").focus({ preventScroll: true });
+      find(root, ".figure").scrollIntoView({ block: "center" });
+      find(root, ".more").focus({ preventScroll: true });
     };
     comeBack();
     if (document.fullscreenElement) document.exitFullscreen().then(comeBack, () => {});
   }
 }
 
-document.currentScript.data = { start: (ill) => new Presentation(ill) };
+document.currentScript.data = { start: (/** @type {Illustration} */ ill) => new Presentation(ill) };

@@ -1,0 +1,14 @@
+// What the build tells the page.
+
+/** @import {PageSettings} from "../types.js" */
+import { find } from "./dom.js";
+
+/** @type {PageSettings} */
+export const page = JSON.parse(find(document, "script.page-settings").textContent);
+
+/**
+ * One of the page's own words, in the book's language, with its {gaps} filled.
+ * @param {string} key
+ * @param {Record<string, string | number>} [parts]
+ */
+export const word = (key, parts = {}) => page.words[key].replace(/\{(\w+)\}/g, (gap, name) => String(parts[name] ?? gap));
