@@ -87,7 +87,8 @@ class Assets:
 
     def plotly(self, bundle: str) -> str:
         if bundle not in self._urls:
-            self._urls[bundle] = self.add(f"plotly-{bundle}.js", plotly_file(bundle).read_bytes())
+            script = plotly_file(bundle).read_bytes() + b"\n;document.currentScript.data=1"
+            self._urls[bundle] = self.add(f"plotly-{bundle}.js", script)
         return self._urls[bundle]
 
     @cached_property

@@ -10,6 +10,18 @@ class Figure {
     this.panels = [...root.querySelectorAll(".panel")].map((element, number) => new Panel(element, number));
   }
 
+  canShow() {
+    return "Plotly" in window;
+  }
+
+  prepare() {
+    return sweepbook.loadOnce(sweepbook.page.scripts.plotly);
+  }
+
+  enhance() {
+    return this.prepare();
+  }
+
   /** @param {Record<string, any>} frame */
   show(frame) {
     for (const panel of this.panels) panel.show(frame);

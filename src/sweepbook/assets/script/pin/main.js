@@ -25,7 +25,7 @@ function pinnedNote(ill, state) {
 
 function ghostsOf(ill, frame, tracesOf) {
   const moving = ill.frames.groups.filter(({ shape }) => shape.some((length) => length > 1)).flatMap(({ names }) => names);
-  return ill.figure.panels.map((panel) => {
+  return (ill.figure?.panels ?? []).map((panel) => {
     const moves = (mark) => moving.some((name) => name.startsWith(`${panel.number}.${mark}.`));
     return (panel.ghost = new Ghost(panel, frame, moves, tracesOf));
   });
@@ -37,9 +37,9 @@ async function show(ill) {
   const [text, frame, figure] = state ? await Promise.all([ill.texts.at(state), ill.frames.at(state), loadOnce(page.scripts.figure)]) : [];
   if (state !== ill.pinned) return;
   for (const piece of ill.pinnedPieces ?? []) piece.remove();
-  for (const panel of ill.figure.panels) panel.ghost = null;
+  for (const panel of (ill.figure?.panels ?? [])) panel.ghost = null;
   ill.pinnedPieces = state && [pinnedNote(ill, state), ...pinnedReadouts(ill, text), ...ghostsOf(ill, frame, figure.tracesOf)];
-  for (const panel of ill.figure.panels) {
+  for (const panel of (ill.figure?.panels ?? [])) {
     panel.ghost?.draw();
     panel.caption(panel.frame);
   }
