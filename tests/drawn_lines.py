@@ -1,6 +1,6 @@
 """Reading a page's curves off the screen, whichever renderer drew them."""
 
-# Each visible stroke in a colour, in the order drawn: its colour and its height on the screen at shares of its width.
+# Each visible line that is not grey, in the order drawn: its colour, and its heights at shares of its width.
 LINES = """(root, shares) => [...root.querySelectorAll(".plot path:not(.ghosts *)")].flatMap((path) => {
     const {stroke, fill} = getComputedStyle(path), box = path.getBoundingClientRect();
     const channels = stroke.match(/[\\d.]+/g)?.slice(0, 3) ?? [];
@@ -36,14 +36,11 @@ def cube(a, b, c):
 """
 STEPS_PROSE = "\n/// illustration | steps:cube\nThe code is {{ code }}.\n///\n"
 # The code that its picture spells, or null if no picture is in sight.
-DRAWN_CODE = (
-    """(root) => {
-    const [ruler, steps] = (%s)(root, [0, 1 / 6, 1 / 2, 5 / 6, 1]).map((line) => line.heights);
+DRAWN_CODE = """(root) => {
+    const [ruler, steps] = (LINES)(root, [0, 1 / 6, 1 / 2, 5 / 6, 1]).map((line) => line.heights);
     const level = (height) => Math.round((12 * (height - ruler[0])) / (ruler[4] - ruler[0]));
     return steps ? steps.slice(1, 4).reduce((code, height) => 100 * code + level(height), 0) : null;
-}"""
-    % LINES
-)
+}""".replace("LINES", LINES)
 
 
 def drawn_lines(page, id, shares=(0, 0.5, 1)):

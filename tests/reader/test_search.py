@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
-from support import files_of, served, write_files
+from support import files_of, heat_book, served, write_files
 
 from sweepbook import build
 from sweepbook.publish import search
@@ -22,7 +22,7 @@ def test_search_finds_sections_and_leads_to_them(reader):
     assert page.evaluate("performance.getEntriesByType('resource').filter(r => /search/.test(r.name))") == []
     page.get_by_role("button", name="Search").tap() if reader.touch else page.keyboard.press("/")
     for query, headings, marks in [
-        ("SCHRODIN", ["Théorie"], ["Schrödin"]),
+        ("SCHRODIN", ["Théorie"], ["Schrödinger"]),
         ("传导", ["热传导方程"], ["传导"]),
         ("orsted strasse", ["Théorie"], ["Ørsted", "Straße"]),
         ("时间扩散", ["热传导方程"], ["时间扩散"]),
@@ -30,7 +30,7 @@ def test_search_finds_sections_and_leads_to_them(reader):
         ("散", ["热传导方程"], ["散"]),
         ("<img src", ["Théorie"], ["img", "src"]),
         ("문장", ["热传导方程"], ["문장"]),
-        ("diffu", ["Diffusion", "Diffusion", "Other matters"], ["Diffu", "Diffu", "diffu"]),
+        ("diffu", ["Diffusion", "Diffusion", "Other matters"], ["Diffusion", "Diffusion", "diffusion"]),
     ]:
         expect(find(page, query)).to_have_text(headings)
         expect(page.locator(".search mark")).to_have_text(marks)
@@ -89,6 +89,77 @@ def test_a_whole_word_ranks_before_another_that_begins_with_it(visit, tmp_path):
     expect(find(page, "mode")).to_have_text(["Waves", "Strings", "Models"])
 
 
+FOLDED = r"""
+# Waves
+
+## Decay
+
+It falls as $e^{-\lambda t}$, and $\nabla u$ with it. Οι λέξεις.
+
+## Rods
+
+FILLER
+
+/// fold | More
+The rod cools by diffusion.
+///
+
+/// tab | One
+Nothing.
+///
+
+/// tab | Two
+A quince.
+///
+""".replace("FILLER", "A paragraph.\n\n" * 40)
+
+
+@pytest.fixture(scope="module")
+def waves(tmp_path_factory):
+    book = heat_book(tmp_path_factory.mktemp("waves"), **{"content/waves.md": FOLDED})
+    return build(book, strict=True).out
+
+
+def test_a_symbol_a_slip_another_ending_and_a_label_are_found(visit, waves):
+    page = visit((waves / "index.html").as_uri())
+    page.keyboard.press("/")
+    for query, heading, marks in [
+        ("lambda", "Decay", ["λ"]),
+        ("nabla", "Decay", ["∇"]),
+        ("λ", "Decay", ["λ"]),
+        ("\\nabla lamda", "Decay", ["λ", "∇"]),
+        ("λεξεις", "Decay", ["λέξεις"]),
+        ("difusion", "Rods", ["diffusion"]),
+        ("cooled", "Rods", ["cools"]),
+        ("diffusoin", "Rods", ["diffusion"]),
+        ("sine mode", "Heat", ["Sine", "mode"]),
+        ("siffusion", "Rods", ["diffusion"]),
+        ("now", "Heat", ["now"]),
+        ("diffusing", "Rods", ["diffusion"]),
+    ]:
+        expect(find(page, query)).to_have_text([heading])
+        expect(page.locator(".search mark")).to_have_text(marks)
+    find(page, "iota")
+    expect(page.locator(".search [role=status]")).to_have_text("Nothing found for “iota”.")
+
+
+@pytest.mark.parametrize("start", ["index.html", "waves.html"])
+@pytest.mark.parametrize(("query", "word"), [("cooling", "cools"), ("quince", "quince"), ("lambda", "λ")])
+def test_a_result_opens_what_hides_its_word_and_marks_it(visit, waves, start, query, word):
+    page = visit((waves / start).as_uri())
+    page.keyboard.press("/")
+    find(page, query).click()
+    expect(page.locator("main mark")).to_have_text([word])
+    expect(page.locator("main mark")).to_be_in_viewport()
+    page.wait_for_url(re.compile(r"waves\.html#\w+$"))
+
+
+def test_a_phone_has_search_in_reach_anywhere(visit, waves):
+    page = visit((waves / "waves.html").as_uri(), viewport={"width": 360, "height": 640})
+    page.evaluate("scrollTo(0, 900)")
+    expect(page.get_by_role("button", name="Search")).to_be_in_viewport(ratio=1)
+
+
 def test_an_edit_reaches_the_index_and_drafts_and_comments_do_not(tmp_path):
     def index(text):
         files = {
@@ -98,7 +169,7 @@ def test_an_edit_reaches_the_index_and_drafts_and_comments_do_not(tmp_path):
         return b"".join(files_of(build(write_files(tmp_path, files)).out / "assets/search").values())
 
     assert b"quince" in index("quince")
-    assert re.findall(rb"quince|medlar|aside|unripe", index("medlar")) == [b"medlar"] * 2
+    assert re.findall(rb"quince|medlar|aside|unripe", index("medlar")) == [b"medlar"] * 3
 
 
 @pytest.fixture(scope="module")
@@ -106,11 +177,17 @@ def query_terms(browser):
     page = browser.new_page()
     source = (PACKAGE / "assets/script/search/terms.js").read_text(encoding="utf-8")
     page.add_script_tag(content=source.replace("export ", ""))
-    return lambda text: page.evaluate("text => termsOf(text)", text)
+    return lambda text, words: page.evaluate(
+        """([text, words, symbols]) =>
+            [termsOf(text, symbols), matchesIn(text, new Set(words), symbols).map((match) => match.word)]""",
+        [text, words, search.SYMBOLS],
+    )
 
 
-@given(st.text("aZ09 _-'.éÉe\u0301İıßØσΣςλЖй²ﬁＡ热传導。・ーがカ한국กน้ำ๑हिंदीعَر𠀀😀", max_size=12))
+@given(st.text("aZ09 _-'.éÉe\u0301İıßØσΣςλ∇Жй²ﬁＡ热传導。・ーがカ한국กน้ำ๑हिंदीعَر𠀀😀", max_size=12))
 def test_the_browser_reads_a_text_as_the_build_does(query_terms, text):
-    built, asked = search.terms(text), query_terms(text)
-    assert set(asked) <= set(built)
-    assert all(any(term in other for other in asked) for term in built)
+    built = search.terms(text)
+    asked, marked = query_terms(text, built)
+    assert set(marked) == set(built)
+    # A query names a symbol and no longer spells it, so the letters on either side become words of their own.
+    assert all(any(term in other for other in built) for term in asked)

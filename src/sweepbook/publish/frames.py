@@ -27,7 +27,7 @@ def data_script(data: object) -> bytes:
 
 
 def control_settings(grid: Grid) -> list[dict[str, object]]:
-    """The controls' stops. They go into the page itself, so that a thumb's reading never waits for the network."""
+    """The controls' stops, which the page itself holds so that a thumb's reading never waits for a file."""
     return [
         {
             "name": control.name,

@@ -1,7 +1,7 @@
 """The book's search index, as script files. assets/script/search reads them.
 
-A section runs from one heading to the next. Terms are sorted and cut into files, so that the words with
-some prefix lie in one or two; the sections' texts, which only the snippets need, are cut likewise.
+Terms are sorted and cut into files, so that the words with some prefix lie in one or two. The sections'
+texts, which only the snippets need, are cut likewise.
 """
 
 import re
@@ -9,18 +9,16 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import lru_cache
-from html import unescape
 from itertools import chain, count, pairwise
-from typing import Any, NamedTuple
-from urllib.parse import quote
+from typing import Any
 
 import numpy as np
 import orjson
 
 from sweepbook.prose import RenderedPage
-from sweepbook.prose.markup import VOID, plain_text
-from sweepbook.publish.assets import Assets, digest
+from sweepbook.publish.assets import VENDOR, Assets, digest
 from sweepbook.publish.frames import data_script
+from sweepbook.publish.search_text import Section, sections
 
 FILE_BYTES = 40_000
 WEIGHTS = np.array([3, 0, 1, 1, 2])
@@ -29,67 +27,45 @@ WEIGHTS = np.array([3, 0, 1, 1, 2])
 _DENSE = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _WORD = re.compile(rf"((?:(?=[^\W\d])[{_DENSE}])+)|([^\W_{_DENSE}]+)")
 _PLAIN = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"})
-_UNREAD = re.compile(
-    r"<(?:(svg|script|style|form|noscript|template|button)\b"
-    r'|(\w++)(?:\s++[\w:-]++(?:="[^"]*+")?+)*?\s++'
-    r'(?:hidden(?=[\s>=])|aria-hidden="true"|class="(?:tools|kicker|settings|show-state|panels[^"]*)"))[^<>]*>'
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma "
+    "tau upsilon phi chi psi omega"
 )
-_HEADING = re.compile(r'<h([1-6])\b[^<>]*?\sid="([^"]*)"[^<>]*>(.*?)</h\1>', re.DOTALL)
-_BLOCK_END = re.compile(r"</(?:t[dh]|d[dt]|summary|label|figcaption|pre|h[1-6])>")
+SYMBOLS = {
+    letter: [name] for letter, name in zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK.split(), strict=True)
+} | {
+    "∇": ["nabla", "del"],
+    "∂": ["partial"],
+    "∞": ["infinity", "infty"],
+    "∑": ["sum", "sigma"],
+    "∏": ["product"],
+    "∫": ["integral"],
+    "∮": ["integral"],
+    "√": ["sqrt", "root"],
+    "ħ": ["hbar"],
+}
+"""The names by which a symbol is found. Each is given as `_folded` leaves it."""
+# Three Greek letters in a row are a Greek word, and no symbols.
+_GREEK_WORD_OR_CHARACTER = re.compile("[α-ω]{3,}|[^ -~]")
 
 
-class Section(NamedTuple):
-    """`trail` names what the section stands under."""
-
-    url: str
-    trail: str
-    heading: str
-    text: str
+def _folded(text: str) -> str:
+    """A text without case or accents."""
+    letters = unicodedata.normalize("NFKD", text).lower()
+    if letters.isascii():
+        return letters
+    unmarked = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "M")
+    return unicodedata.normalize("NFC", unmarked).translate(_PLAIN)
 
 
 @lru_cache(maxsize=100_000)
 def terms(text: str) -> tuple[str, ...]:
-    """Words without case or accents. Script that has no spaces gives each character with the next."""
-    letters = unicodedata.normalize("NFKD", text).lower()
-    if not letters.isascii():
-        unmarked = "".join(letter for letter in letters if unicodedata.category(letter)[0] != "M")
-        letters = unicodedata.normalize("NFC", unmarked).translate(_PLAIN)
-    found = []
+    """A text's words and its symbols' names. Script without spaces gives each character with the next."""
+    letters = _folded(text)
+    found = [name for sign in _GREEK_WORD_OR_CHARACTER.findall(letters) for name in SYMBOLS.get(sign, ())]
     for dense, word in _WORD.findall(letters):
         found += [word] if word else [dense[at : at + 2] for at in range(len(dense))]
     return tuple(found)
-
-
-def _read(html: str) -> str:
-    """The HTML less what is hidden, or is there to be worked and not read."""
-    kept, at = [], 0
-    while found := _UNREAD.search(html, at):
-        kept.append(html[at : found.start()])
-        name, at = found[1] or found[2], found.end()
-        depth = int(name not in VOID and not found[0].endswith("/>"))
-        for tag in re.compile(rf"<(/?){name}\b[^<>]*>").finditer(html, at) if depth else ():
-            if not (depth := depth + (-1 if tag[1] else 1)):
-                at = tag.end()
-                break
-    return "".join([*kept, html[at:]])
-
-
-def sections(page: RenderedPage) -> list[Section]:
-    url, title = quote(page.page.url), page.page.title
-    anchors = {f"{ill.id}--title": ill.id for ill in page.illustrations}
-    opening, *rest = _HEADING.split(_read(str(page.html)))
-
-    def text(html: str) -> str:
-        return plain_text(_BLOCK_END.sub(" ", html))
-
-    found = [Section(url, "", title, lead)] if (lead := text(opening)) else []
-    above = {1: title}
-    for level, id, heading, body in zip(*[iter(rest)] * 4, strict=True):
-        above = {depth: name for depth, name in above.items() if depth < int(level)}
-        fragment = quote(anchors.get(id, unescape(id)))
-        found.append(Section(f"{url}#{fragment}", " › ".join(above.values()), text(heading), text(body)))
-        above[int(level)] = found[-1].heading
-    return found
 
 
 def _entry(section: Section) -> tuple[tuple[str, ...], str, list[int]]:
@@ -141,9 +117,14 @@ def add_index(pages: Iterable[RenderedPage], assets: Assets, known: MutableMappi
     def file(name: str, data: object) -> str:
         return assets.add(f"{name}.js", data_script(data), "assets/search")
 
+    for library in ("minisearch", "stemmer"):
+        assets.files[f"assets/licences/{library}.txt"] = (VENDOR / library / "LICENSE").read_bytes()
+    postings = _postings(entries)
     index = {
         "count": len(entries),
-        "terms": [(run[0][0], file("terms", run)) for _, run in _runs(_postings(entries))],
+        "terms": [(run[0][0], file("terms", run)) for _, run in _runs(postings)],
+        "vocabulary": file("vocabulary", " ".join(word for word, _ in postings if word.isalpha())),
+        "symbols": SYMBOLS,
         "sections": [(start, file("sections", run)) for start, run in _runs([each[0] for each in entries])],
     }
     return file("index", index)
