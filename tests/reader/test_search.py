@@ -139,8 +139,8 @@ def test_a_symbol_a_slip_another_ending_and_a_label_are_found(visit, waves):
     ]:
         expect(find(page, query)).to_have_text([heading])
         expect(page.locator(".search mark")).to_have_text(marks)
-    find(page, "iota")
-    expect(page.locator(".search [role=status]")).to_have_text("Nothing found for “iota”.")
+    find(page, "epsilon")
+    expect(page.locator(".search [role=status]")).to_have_text("Nothing found for “epsilon”.")
 
 
 @pytest.mark.parametrize("start", ["index.html", "waves.html"])

@@ -19,10 +19,19 @@
     explain(root);
   });
 
+  document.addEventListener("error", ({ target }) => (target.failed = true), true);
+  const arrived = (file) => {
+    try {
+      return file.src ? started() : !file.failed && file.sheet?.cssRules.length;
+    } catch {
+      {# The host has sent the sheet from another origin. #}
+      return true;
+    }
+  };
   {# Ask again for the script and the styles until they are here. Only a copy that comes whole takes the place of the first. #}
   async function retry(delay) {
     const parsing = document.readyState === "loading";
-    const lost = [...document.querySelectorAll("[data-retry]")].filter((each) => !(each.src ? started() : each.sheet?.cssRules.length));
+    const lost = [...document.querySelectorAll("[data-retry]")].filter((each) => !arrived(each));
     if (!started()) for (const [key] of new URLSearchParams(location.search)) explain(document.getElementById(key.split(/\.|--pin/)[0]));
     await Promise.allSettled(lost.map(async (old) => {
       const key = old.src ? "src" : "href", url = old[key].split("?")[0];

@@ -26,7 +26,7 @@ function startWhenNear() {
         const ill = illustrations.find(({ root }) => root.contains(target));
         const name = target.getAttribute("data-script");
         observer.unobserve(target);
-        if (name) persist(() => loadTool(name)).then((bundle) => bundle.start?.(target, ill));
+        if (name) persist(() => loadTool(name)).then((bundle) => bundle.start(target, ill));
         else ill?.update();
       }
     },
