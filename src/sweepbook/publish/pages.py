@@ -10,7 +10,7 @@ from sweepbook.prose import PlacedIllustration, RenderedPage
 from sweepbook.publish import live
 from sweepbook.publish.assets import STYLES, Assets
 from sweepbook.publish.downloads import Download
-from sweepbook.publish.frames import data_script
+from sweepbook.publish.frames import control_settings, data_script
 from sweepbook.publish.rendering import HOME, render_pages
 from sweepbook.publish.search import add_index
 from sweepbook.publish.source import Sources, add_source, offers_code
@@ -99,7 +99,7 @@ class WebPages:
             return scripts | {"index": add_index(self.rendered, self.assets, known)}
 
     @cached_property
-    def _code(self) -> dict[str, str]:
+    def _code(self) -> dict[str, Any]:
         """The URL of the source of each illustration that offers it somewhere."""
         placed = [ill for page in self.rendered for ill in page.illustrations]
         offered = {ill.sweep.id: ill for ill in placed if offers_code(ill, self.book.settings)}
@@ -110,6 +110,7 @@ class WebPages:
     def _illustration_settings(self, ill: PlacedIllustration) -> dict[str, Any]:
         return {
             "id": ill.id,
+            "controls": control_settings(ill.sweep.grid),
             **{kind: store.url for kind, store in self._frames(ill).items()},
             **({"code": self._code[ill.sweep.id]} if offers_code(ill, self.book.settings) else {}),
         }
