@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  UV_NO_SYNC: "1"
+
 jobs:
   build:
     runs-on: ubuntu-latest
@@ -17,10 +20,32 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
-      - run: uv run build.py
-      - uses: actions/upload-pages-artifact@v4
+      - run: uv run build.py --strict
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+
+  # These machines lack epubcheck, Poppler and the system's WebKit, so CI is unset and such tests skip.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, python: "3.12" }
+          - { os: macos-latest, python: "3.12" }
+          - { os: ubuntu-latest, python: "3.x" }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: bash .ci/install --group dev
+      - run: uv run playwright install --with-deps chromium
+      - run: CI= uv run pytest --ignore tests/other_browsers
 
   deploy:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
@@ -35,4 +60,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
