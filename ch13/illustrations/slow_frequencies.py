@@ -23,7 +23,7 @@ NEARLY = 0.99
         "Nothing that has been learned is lost again",
         lambda table: np.all([table.change(f"learned_{k}", "t") >= 0 for k in K], axis=0),
     ),
-    t=Slider(STOPS, default=1000, label="Training time (t)"),
+    t=Slider(STOPS, default=1000, label="Training time (t)", format=",g"),
     learned_1=Value("Learned at k = 1"),
     learned_4=Value("Learned at k = 4"),
     learned_12=Value("Learned at k = 12"),

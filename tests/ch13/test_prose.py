@@ -26,7 +26,7 @@ SENTENCES = [
     ("c13-d07", {"forcing": "sine"}, "shows a real error"),
     ("c13-d08", {"p": 10}, "needs more shapes"),
     ("c13-d08", {"p": 11}, "comes within 5%"),
-    ("c13-d08", {"p": 24, "width": 0.15}, "stop at that floor"),
+    ("c13-d08", {"p": 24, "width": 0.15}, "stops at that floor"),
 ]
 PARTS = [
     ".kicker",
