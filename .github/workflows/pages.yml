@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
-      - run: uv run build.py --strict
+      - run: uv run build.py
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -99,7 +99,7 @@ class WebPages:
             return scripts | {"index": add_index(self.rendered, self.assets, known)}
 
     @cached_property
-    def _code(self) -> dict[str, Any]:
+    def _code(self) -> dict[str, str]:
         """The URL of the source of each illustration that offers it somewhere."""
         placed = [ill for page in self.rendered for ill in page.illustrations]
         offered = {ill.sweep.id: ill for ill in placed if offers_code(ill, self.book.settings)}
