@@ -94,7 +94,7 @@ FOLDED = r"""
 
 ## Decay
 
-It falls as $e^{-\lambda t}$, and $\nabla u$ with it. Οι λέξεις.
+It falls as $e^{-\lambda t}$, and $\nabla u \text{ too}$. Οι λέξεις.
 
 ## Rods
 

@@ -34,8 +34,9 @@ def _readable(html: str) -> LexborHTMLParser:
     tree = LexborHTMLParser(html.replace(_CUT, " "))
     for node in reversed(tree.css(_UNREAD)):
         node.decompose()
-    for node in tree.css("math"):
-        node.replace_with(as_text(node.html or ""))
+    for node in tree.css(".katex math"):
+        # It is read as XML, which lacks this one of the entities that the parser writes.
+        node.replace_with(as_text((node.html or "").replace("&nbsp;", " ")))
     # Of a plot, only its labels are worth finding, and not the numbers on its axes.
     for node in tree.css(".plot"):
         node.replace_with(" ".join(filter(_HAS_WORD.search, node.text(separator="\n").split("\n"))))
