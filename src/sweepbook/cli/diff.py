@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from sweepbook.commands.diff import diff
-    from sweepbook.sweep.compare import TOLERANCE
+    from sweepbook.sweep.allowances import TOLERANCE
 
     tolerance = TOLERANCE if args.tolerance is None else args.tolerance
     changes = diff(

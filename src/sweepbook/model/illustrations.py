@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import update_wrapper
-from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.controls import Checkbox, Choice, Control, Slider
 from sweepbook.model.grid import Grid
-from sweepbook.model.values import Value
+from sweepbook.model.values import Tolerance, Value
 from sweepbook.model.views import View
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -25,12 +24,13 @@ class Table:
     """A finished sweep as a claim sees it: each value or control as an array over the grid."""
 
     grid: Grid
-    arrays: Mapping[str, NDArray[Any]]
+    names: tuple[str, ...]
+    array_of: Callable[[str], NDArray[Any]]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        if name not in self.arrays:
-            raise BookError(f"There is no value '{name}'. {suggest(name, self.arrays)}")
-        return np.broadcast_to(self.arrays[name], self.grid.shape)
+        if name not in self.names:
+            raise BookError(f"There is no value '{name}'. {suggest(name, self.names)}")
+        return np.broadcast_to(self.array_of(name), self.grid.shape)
 
     def at(self, name: str, /, **settings: object) -> Any:
         """One value in one state; a control that is not named takes its default."""
@@ -39,7 +39,7 @@ class Table:
     def change(self, name: str, along: str) -> NDArray[Any]:
         """How much a value has changed since the stop before, on one control; 0 at its first stop."""
         axis = self.grid.axis(along)
-        values = self[name].astype(float)
+        values = self[name].astype(complex if np.iscomplexobj(self[name]) else float)
         return np.diff(values, axis=axis, prepend=values.take([0], axis))
 
 
@@ -53,32 +53,39 @@ class Claim:
 
 @dataclass(eq=False)
 class Illustration:
-    """A model with its controls. Calling it calls the function."""
+    """A model with its controls. Calling it calls the function.
+
+    `to_html` shows one in a Jupyter cell. That needs the whole engine, so the package's top level sets it.
+    """
+
+    to_html: ClassVar[Callable[["Illustration"], str] | None] = None
 
     id: str
     function: Callable[..., View]
     grid: Grid
     values: Mapping[str, Value]
     claims: tuple[Claim, ...]
+    tolerance: Tolerance | None = None
 
     def __call__(self, *args: Any, **kwargs: Any) -> View:
         return self.function(*args, **kwargs)
 
-    def _repr_html_(self) -> str:
-        # Jupyter asks the object itself, so this is the one import that runs up the layers.
-        return str(import_module("sweepbook.publish.notebook").cell_html(self))
+    def _repr_html_(self) -> str | None:
+        return Illustration.to_html(self) if Illustration.to_html else None
 
 
 def _control(id: str, name: str, declared: object) -> Control:
     try:
         if not isinstance(declared, Slider | Choice | Checkbox):
-            raise BookError(f"it must be a Slider, Choice, Checkbox or Value, not {type(declared).__name__}.")
+            hint = " For `diff`, put Tolerance(...) right after the id." if name == "tolerance" else ""
+            given = type(declared).__name__
+            raise BookError(f"it must be a Slider, Choice, Checkbox or Value, not {given}.{hint}")
         return declared.resolve(name)
     except BookError as error:
         raise BookError(f"In illustration '{id}', control '{name}': {error.message}") from None
 
 
-def _match(id: str, function: Callable[..., View], names: tuple[str, ...]) -> None:
+def _check_parameters(id: str, function: Callable[..., View], names: tuple[str, ...]) -> None:
     parameters = inspect.signature(function).parameters.values()
     named = [p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
     if not any(p.kind == p.VAR_KEYWORD for p in parameters):
@@ -95,19 +102,23 @@ def _match(id: str, function: Callable[..., View], names: tuple[str, ...]) -> No
 
 
 def illustration(
-    id: str, /, *claims: Claim, **declared: Slider | Choice | Checkbox | Value
+    id: str, /, *checks: Claim | Tolerance, **declared: Slider | Choice | Checkbox | Value
 ) -> Callable[[Callable[..., View]], Illustration]:
-    """Declare a function's controls, how its values are written, and any claims about the whole table."""
+    """Declare a function's controls, how its values are written, its claims, and its tolerance in `diff`."""
     if not isinstance(id, str) or not _ID.fullmatch(id):
         raise BookError('Start with an id of letters, digits, "-" and "_": @illustration("cooling", ...).')
-    if not all(isinstance(claim, Claim) for claim in claims):
+    claims = tuple(check for check in checks if isinstance(check, Claim))
+    tolerances = [check for check in checks if isinstance(check, Tolerance)]
+    if len(claims) + len(tolerances) < len(checks):
         raise BookError(f"In illustration '{id}', give each control its parameter's name: t=Slider(...).")
+    if tolerances[1:]:
+        raise BookError(f"Illustration '{id}' has two tolerances. For one value, use Value(tolerance=...).")
     values = {name: item for name, item in declared.items() if isinstance(item, Value)}
     grid = Grid(tuple(_control(id, name, item) for name, item in declared.items() if name not in values))
 
     def decorate(function: Callable[..., View]) -> Illustration:
-        _match(id, function, grid.names)
-        made = Illustration(id, function, grid, values, claims)
+        _check_parameters(id, function, grid.names)
+        made = Illustration(id, function, grid, values, claims, *tolerances)
         update_wrapper(made, function)
         return made
 

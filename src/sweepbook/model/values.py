@@ -2,7 +2,10 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
+from typing import NamedTuple
 
 from sweepbook.errors import BookError
 
@@ -20,17 +23,48 @@ class Tex(str):
     __slots__ = ()
 
 
-@dataclass(frozen=True)
-class Value:
-    """How one value is named and written. Magnitudes below `zero` count as exactly 0."""
+class ValueTable(NamedTuple):
+    """A value that is a table. It may have no `headings`, and an undefined cell is None."""
 
-    label: str = ""
-    format: str = ""
-    unit: str = ""
-    zero: float = 0.0
+    headings: tuple[str, ...]
+    rows: tuple[tuple[Scalar | complex | None, ...], ...]
+
+
+Reported = Scalar | complex | ValueTable
+"""Any value of a state."""
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """How far `diff` lets numbers move: by this share of their size, and values by `absolute` besides."""
+
+    relative: float
+    absolute: float = 0.0
 
     def __post_init__(self) -> None:
-        written(1, self.format)
+        for given in (self.relative, self.absolute):
+            if not (isinstance(given, Real) and 0 <= float(given) < math.inf):
+                raise BookError(f"A tolerance is a number from 0 up, such as 0.05 for 5%, not {given!r}.")
+
+
+@dataclass(frozen=True)
+class Value:
+    """How one value is named, written and compared. Magnitudes below `zero` count as exactly 0.
+
+    A table's `format` may name a format for each column.
+    """
+
+    label: str = ""
+    format: str | Mapping[str, str] = ""
+    unit: str = ""
+    zero: float = 0.0
+    tolerance: float | Tolerance | None = None
+
+    def __post_init__(self) -> None:
+        for spec in self.format.values() if isinstance(self.format, Mapping) else [self.format]:
+            written(1, spec)
+        if not isinstance(self.tolerance, Tolerance | None):
+            object.__setattr__(self, "tolerance", Tolerance(self.tolerance))
 
 
 def power_of_ten(exponent: int) -> str:
@@ -43,7 +77,7 @@ def _typeset(text: str) -> str:
     return _NEGATIVE_ZERO.sub("", text).replace("-", "−") if "-" in text else text
 
 
-def written(value: Scalar, spec: str = "") -> str:
+def written(value: Scalar | complex, spec: str = "") -> str:
     """`value` as a book prints it: by default to three significant digits, and integers in full.
 
     `spec` is one of Python's formats, except that "%" alone is a percentage to three significant digits.
@@ -52,6 +86,11 @@ def written(value: Scalar, spec: str = "") -> str:
         return value
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, complex):
+        imaginary = written(abs(value.imag), spec.removeprefix("+"))
+        sign = "−" if written(value.imag, spec).startswith("−") else "+"
+        space = "\u00a0" if "×" in imaginary else ""
+        return f"{written(value.real, spec)}\u00a0{sign}\u00a0{imaginary}{space}i"
     if isinstance(value, float) and not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if spec == "%":
@@ -66,6 +105,19 @@ def written(value: Scalar, spec: str = "") -> str:
         raise BookError(
             f"'{spec}' is not a number format. Use one of Python's, such as .2f, .1%, .3g or ,d."
         ) from None
+
+
+def written_rows(table: ValueTable, spec: str | Mapping[str, str] = "") -> list[list[str]]:
+    """A table's cells as a book prints them. One format for the whole table leaves its integers alone."""
+
+    def cell(item: Scalar | complex | None, column: int) -> str:
+        if isinstance(spec, Mapping):
+            own = spec.get(table.headings[column], "") if table.headings else ""
+        else:
+            own = "" if isinstance(item, int) else spec
+        return "—" if item is None else written(item, own)
+
+    return [[cell(item, column) for column, item in enumerate(row)] for row in table.rows]
 
 
 def in_full(number: float) -> str:

@@ -1,54 +1,84 @@
-"""The approved tables of a book: checking fresh sweeps against them, and approving new ones."""
+"""The approved tables of a book, and how fresh sweeps differ from them."""
 
+import ast
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from sweepbook.errors import BookError, Where
+from sweepbook.model.values import Tolerance
+from sweepbook.sweep.allowances import TOLERANCE
 from sweepbook.sweep.compare import Change, compare
-from sweepbook.sweep.tables import FORMAT
+from sweepbook.sweep.result import Sweep
+from sweepbook.sweep.tables import FORMAT, table_text
 
 FOLDER = "tests/tables"
 
 
-def _is_table(file: Path) -> bool:
-    """Other JSON may be kept in the folder, and is neither compared nor deleted."""
+def format_of(file: Path) -> object:
+    """A table's format; None for other JSON, which may be kept in the folder and is left alone."""
     try:
-        return {"format", "id", "controls"} <= set(json.loads(file.read_bytes()).keys())
-    except (ValueError, AttributeError):
-        return False
+        table = json.loads(file.read_bytes())
+        return table["format"] if {"id", "controls"} <= table.keys() else None
+    except (ValueError, KeyError, AttributeError):
+        return None
 
 
-def _compared(file: Path, fresh: dict[str, Any], tolerance: float) -> list[Change]:
+def _tolerance(declared: Tolerance | None, asked: float) -> Tolerance:
+    """What was declared holds, unless a looser tolerance is asked for."""
+    if declared and (asked == TOLERANCE or declared.relative >= asked):
+        return declared
+    return Tolerance(asked, declared.absolute if declared else 0)
+
+
+def changes_in(root: Path, sweep: Sweep, tolerance: float) -> list[Change]:
+    """How a fresh sweep differs from its approved table."""
+    name, illustration = f"{FOLDER}/{sweep.id}.json", sweep.illustration
+    if not (root / name).is_file():
+        return [Change(sweep.id, name, "is missing: no table has been approved")]
+    fresh = json.loads(table_text(sweep))
+    own = {key: v.tolerance for key, v in illustration.values.items() if isinstance(v.tolerance, Tolerance)}
+    of_values = {key: _tolerance(own.get(key, illustration.tolerance), tolerance) for key in sweep.values}
     try:
-        approved = json.loads(file.read_bytes())
+        approved = json.loads((root / name).read_bytes())
         if approved["format"] > FORMAT:
             message = (
                 f"This table has format {approved['format']}, from a later Sweepbook. Upgrade to read it."
             )
-            raise BookError(message, Where(f"{FOLDER}/{file.name}"))
-        return compare(approved, fresh, tolerance)
+            raise BookError(message, Where(name))
+        return compare(approved, fresh, _tolerance(illustration.tolerance, tolerance).relative, of_values)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        return [
-            Change(
-                fresh["id"], f"{FOLDER}/{file.name}", f"is damaged{line}; restore it, or approve a new one"
-            )
-        ]
+        return [Change(sweep.id, name, f"is damaged{line}; restore it, or approve a new one")]
 
 
-def changes(root: Path, tables: Mapping[str, str], tolerance: float) -> list[Change]:
-    """How the fresh `tables`, by id, differ from the approved ones."""
-    found = []
-    for id, text in tables.items():
-        if (file := root / FOLDER / f"{id}.json").is_file():
-            found += _compared(file, json.loads(text), tolerance)
-        else:
-            found.append(Change(id, f"{FOLDER}/{file.name}", "is missing: no table has been approved"))
-    for file in sorted((root / FOLDER).glob("*.json")):
-        if file.stem not in tables and _is_table(file):
-            found.append(
-                Change(file.stem, f"{FOLDER}/{file.name}", "is left over: no page has this illustration")
-            )
-    return found
+def declared_id(root: Path, target: str) -> str | None:
+    """The id in the decorator of `module:function`, if it is written there. The module is not run,
+    since another edition may need packages that are not installed."""
+    module, _, name = target.partition(":")
+    path = root.joinpath(*module.split("."))
+    try:
+        source = (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_bytes()
+        statements = ast.parse(source).body
+    except (OSError, SyntaxError, ValueError):
+        return None
+    for node in statements:
+        for decorator in (
+            node.decorator_list if isinstance(node, ast.FunctionDef) and node.name == name else ()
+        ):
+            match decorator:
+                case ast.Call(called, [ast.Constant(str(id)), *_]) if ast.unparse(called).endswith(
+                    "illustration"
+                ):
+                    return id
+    return None
+
+
+def left_over(root: Path, ids: Iterable[str], other_targets: Iterable[str]) -> list[Change]:
+    """The tables that no edition has. While an id of another edition is unknown, none is said to be."""
+    kept = {*ids, *(declared_id(root, target) for target in other_targets)}
+    return [
+        Change(file.stem, f"{FOLDER}/{file.name}", "is left over: no page has this illustration")
+        for file in ([] if None in kept else sorted((root / FOLDER).glob("*.json")))
+        if file.stem not in kept and format_of(file) is not None
+    ]

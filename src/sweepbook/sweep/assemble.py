@@ -1,7 +1,8 @@
 """Joining the blocks of a sweep into columns, and checking what only the whole sweep can show."""
 
+import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,87 +10,100 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sweepbook.errors import BookError, counted, suggest
+from sweepbook.model.arrays import check_categories
 from sweepbook.model.illustrations import Illustration, Table
-from sweepbook.model.values import Scalar, Value
+from sweepbook.model.values import Reported, Value
+from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.blame import blamed, defined_at
-from sweepbook.sweep.column import Column, collapsed, interned
-from sweepbook.sweep.record import Block, PanelBlock, SeriesBlock, fault, holds, uneven_panels
-from sweepbook.sweep.result import Checked, Series, Sweep, SweptPanel
+from sweepbook.sweep.claims import claimed_at, holds
+from sweepbook.sweep.column import Column, ColumnPart
+from sweepbook.sweep.record import Block, PanelBlock, SeriesBlock, arrays_of, fault, uneven_panels
+from sweepbook.sweep.result import CheckedClaim, Series, Sweep, SweptPanel
 from sweepbook.sweep.summary import FIELDS
+from sweepbook.sweep.whole_figures import assemble_figures
 
 
-def _value(items: list[Scalar], declared: Value, shape: tuple[int, ...]) -> Column[Scalar]:
-    kinds = set(map(type, items))
-    if float in kinds and kinds <= {int, float}:
+def _value(illustration: Illustration, name: str, items: list[Any]) -> Column[Any]:
+    kinds, shape = set(map(type, items)), illustration.grid.shape
+    if type(None) in kinds:
+        problem = f"the value '{name}' is missing, though other states have it. Give np.nan for 'undefined'."
+        raise fault(illustration, items.index(None), BookError(problem))
+    zero = illustration.values.get(name, Value()).zero
+    # Integers are written as floats only beside other finite numbers.
+    if kinds <= {int, float} and any(type(item) is float and math.isfinite(item) for item in items):
         numbers = np.array(items, dtype=float)
-        numbers[np.abs(numbers) < declared.zero] = 0
-        column = Column.of_numbers(numbers.reshape(shape))
-        return Column(column.pool, column.codes)
-    # True equals 1 and a Tex equals its text, so the type is part of what makes an item distinct.
-    typed: Column[Any] = Column.of(
-        [(type(item).__name__, item if item == item else np.nan) for item in items], shape
-    )
-    return Column([item for _, item in typed.pool], typed.codes)
+        numbers[np.abs(numbers) < zero] = 0
+        return Column.of_numbers(numbers.reshape(shape))
+    items = [0.0 if type(item) is float and abs(item) < zero else item for item in items]
+    # True equals 1, a Tex equals its text and NaN does not equal itself, so items are told apart by name.
+    keys = [(type(item), repr(item)) for item in items]
+    column, by_key = Column.of(keys, shape), dict(zip(keys, items, strict=True))
+    return Column([by_key[key] for key in column.pool], column.codes)
 
 
-def _values(illustration: Illustration, rows: list[dict[str, Scalar]]) -> dict[str, Column[Scalar]]:
-    names = list(dict.fromkeys(chain.from_iterable(rows)))
-    for position, row in enumerate(rows):
-        if len(row) < len(names):
-            name = next(name for name in names if name not in row)
-            problem = (
-                f"the value '{name}' is missing, though other states have it. Give np.nan for 'undefined'."
-            )
-            raise fault(illustration, position, BookError(problem))
+def _values(illustration: Illustration, blocks: Sequence[Block]) -> dict[str, Column[Reported]]:
+    names = list(dict.fromkeys(chain.from_iterable(block.values for block in blocks)))
     for name in illustration.values:
         if name not in names:
-            raise BookError(f"declares the value '{name}', but never returns it. {suggest(name, names)}")
-    for name in set(names) & set(illustration.grid.names):
-        raise BookError(
-            f"has a value and a control named '{name}'. Drop the value: prose can quote a control."
-        )
-    shape = illustration.grid.shape
-    return {n: _value([row[n] for row in rows], illustration.values.get(n, Value()), shape) for n in names}
+            problem = f"declares the value '{name}', but never returns it. {suggest(name, names)}"
+            raise BookError(f"Illustration '{illustration.id}' {problem}", defined_at(illustration.function))
+    columns = {}
+    for name in names:
+        if name in illustration.grid.names:
+            problem = f"has a value and a control named '{name}'. Drop the value: prose can quote a control."
+            raise BookError(f"Illustration '{illustration.id}' {problem}", defined_at(illustration.function))
+        runs = (block.values.get(name) or [None] * (block.stop - block.start) for block in blocks)
+        columns[name] = _value(illustration, name, list(chain.from_iterable(runs)))
+    return columns
+
+
+def _check_axes(illustration: Illustration, specs: Column[PanelSpec]) -> None:
+    """An axis has one unit in all the states that label it alike, and no numbers that are really text."""
+    units: dict[tuple[str, str], str] = {}
+    for spec in specs.pool:
+        try:
+            for style in spec.marks:
+                for array, categories in zip(arrays_of(style), style.categories, strict=False):
+                    check_categories(array, categories)
+                for array in (array for array in arrays_of(style) if array.unit and array.axis):
+                    unit = units.setdefault((array.axis, spec.axis(array.axis).label), array.unit)
+                    if unit != array.unit:
+                        raise BookError(
+                            f"the {array.axis} axis has numbers in {unit} and in {array.unit}. "
+                            "Convert them all to one unit."
+                        )
+        except BookError as error:
+            position = specs.where(spec.__eq__, illustration.grid.shape)[0]
+            raise fault(illustration, int(position), error) from None
 
 
 def _series(parts: Sequence[PanelBlock], key: tuple[int, int], shape: tuple[int, ...]) -> Series:
     absent = np.full((1, len(FIELDS)), np.nan)
-    blocks = [p.series.get(key) or SeriesBlock([""], absent, np.zeros(len(p.specs), int)) for p in parts]
-    pool, places = interned(chain.from_iterable(block.packed for block in blocks))
-    starts = np.cumsum([0] + [len(block.packed) for block in blocks])
-    codes = np.concatenate([block.codes + start for block, start in zip(blocks, starts, strict=False)])
-    summary = np.concatenate([block.summaries for block in blocks])[codes]
-    return Series(Column(pool, collapsed(places[codes].reshape(shape))), summary.reshape(*shape, len(FIELDS)))
+    blocks = [p.series.get(key) or SeriesBlock([""], absent, np.zeros_like(p.specs.codes)) for p in parts]
+    summary = np.concatenate([block.summaries[block.codes] for block in blocks]).reshape(*shape, len(FIELDS))
+    if (summary == summary[(0,) * len(shape)]).all():
+        summary = np.broadcast_to(summary[(0,) * len(shape)].copy(), summary.shape)
+    return Series(Column.of_parts([ColumnPart(b.packed, b.codes) for b in blocks], shape), summary)
 
 
-def _panel(parts: Sequence[PanelBlock], shape: tuple[int, ...]) -> SweptPanel:
-    return SweptPanel(
-        Column.of(chain.from_iterable(part.specs for part in parts), shape),
-        Column.of(chain.from_iterable(part.words for part in parts), shape),
-        {key: _series(parts, key, shape) for key in sorted({key for part in parts for key in part.series})},
-    )
+def _panel(illustration: Illustration, parts: Sequence[PanelBlock]) -> SweptPanel:
+    shape = illustration.grid.shape
+    specs = Column.of_parts([part.specs for part in parts], shape)
+    _check_axes(illustration, specs)
+    fields = [Column.of_parts(field, shape) for field in zip(*(part.words for part in parts), strict=True)]
+    series = {key: _series(parts, key, shape) for key in sorted({k for part in parts for k in part.series})}
+    figures = assemble_figures([p.figures for p in parts], [len(p.specs.codes) for p in parts], shape)
+    return SweptPanel(specs, Column.zip(*fields).map(Words._make), series, figures)
 
 
-class _Arrays(Mapping[str, NDArray[Any]]):
-    """A sweep's values and controls as arrays, each made only if a claim asks for it."""
+def _check_table_claims(sweep: Sweep) -> None:
+    def array_of(name: str) -> NDArray[Any]:
+        column = sweep.column(name)
+        pool = np.fromiter(column.pool, object) if sweep.is_table(name) else np.array(column.pool)
+        return np.asarray(pool[column.codes, ...])
 
-    def __init__(self, sweep: Sweep) -> None:
-        self.sweep, self.names = sweep, [*sweep.values, *sweep.grid.names]
-
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        column = self.sweep.column(name)
-        return np.asarray(np.array(column.pool)[column.codes])
-
-    def __iter__(self) -> Any:
-        return iter(self.names)
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-
-def _table_claims(sweep: Sweep) -> list[Checked]:
-    illustration, table = sweep.illustration, Table(sweep.grid, _Arrays(sweep))
-    for claim in illustration.claims:
+    table = Table(sweep.grid, (*sweep.values, *sweep.grid.names), array_of)
+    for claim in sweep.illustration.claims:
         try:
             outcome = claim.test(table)
             if outcome is None:
@@ -99,12 +113,12 @@ def _table_claims(sweep: Sweep) -> list[Checked]:
         except Exception as error:
             raise blamed(error, f"Illustration '{sweep.id}'", defined_at(claim.test)) from None
         false = BookError(
-            f'the claim "{claim.text}" is false. Mend the model or the claim.', defined_at(claim.test)
+            f'the claim "{claim.text}" is false. Mend the model or the claim.',
+            claimed_at(claim.text, claim.test),
         )
         if np.shape(outcome) == sweep.grid.shape:
-            raise fault(illustration, int(np.argmin(outcome)), false)
+            raise fault(sweep.illustration, int(np.argmin(outcome)), false)
         raise blamed(false, f"Illustration '{sweep.id}', over its whole table")
-    return [Checked(claim.text, sweep.grid.size) for claim in illustration.claims]
 
 
 def assemble(illustration: Illustration, blocks: Sequence[Block]) -> Sweep:
@@ -114,22 +128,20 @@ def assemble(illustration: Illustration, blocks: Sequence[Block]) -> Sweep:
         applied.update(block.claims)
         if len(block.panels) != len(blocks[0].panels):
             raise fault(illustration, block.start, uneven_panels(len(block.panels), len(blocks[0].panels)))
-    try:
-        for text in (text for text, states in applied.items() if not states):
-            raise BookError(f'has a claim that never applies: "{text}" is None in every state.')
-        values = _values(illustration, [row for block in blocks for row in block.values])
-    except BookError as error:
-        if error.where:
-            raise
+    for text in (text for text, states in applied.items() if not states):
+        problem = f'has a claim that never applies: "{text}" is None in every state.'
         raise BookError(
-            f"Illustration '{illustration.id}' {error}", defined_at(illustration.function)
-        ) from None
-    by_panel = zip(*(block.panels for block in blocks), strict=True)
-    panels = tuple(_panel(parts, illustration.grid.shape) for parts in by_panel)
-    claims = [Checked(*item) for item in applied.items()] + _table_claims(
-        Sweep(illustration, values, panels, ())
+            f"Illustration '{illustration.id}' {problem}", claimed_at(text, illustration.function)
+        )
+    claims = [*applied.items(), *((claim.text, illustration.grid.size) for claim in illustration.claims)]
+    sweep = Sweep(
+        illustration,
+        _values(illustration, blocks),
+        tuple(_panel(illustration, parts) for parts in zip(*(b.panels for b in blocks), strict=True)),
+        tuple(map(CheckedClaim._make, claims)),
     )
-    return Sweep(illustration, values, panels, tuple(claims))
+    _check_table_claims(sweep)
+    return sweep
 
 
 def undefined_values(sweep: Sweep) -> list[str]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from itertools import chain
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,20 @@ def interned(items: Iterable[U]) -> tuple[list[U], Codes]:
     return list(places), np.array(codes, dtype=np.int32)
 
 
+class ColumnPart(NamedTuple):
+    """A column's items for a run of states: the distinct ones, and each state's index among them."""
+
+    pool: list[Any]
+    codes: Codes
+
+    @staticmethod
+    def of(items: Sequence[Hashable]) -> "ColumnPart":
+        # Comparing is far quicker than hashing where every state holds the very same object.
+        if items.count(items[0]) == len(items):
+            return ColumnPart([items[0]], np.zeros(len(items), np.int32))
+        return ColumnPart(*interned(items))
+
+
 @dataclass(frozen=True, eq=False)
 class Column(Generic[T]):
     """`pool` holds each distinct item. `codes` indexes it, with one axis for each control.
@@ -45,6 +60,14 @@ class Column(Generic[T]):
         """From one item for each state, in row-major order."""
         pool, codes = interned(items)
         return Column(pool, collapsed(codes.reshape(shape)))
+
+    @staticmethod
+    def of_parts(parts: Sequence[ColumnPart], shape: tuple[int, ...]) -> "Column[Any]":
+        """From parts that cover the grid in order."""
+        pool, places = interned(chain.from_iterable(part.pool for part in parts))
+        starts = np.cumsum([0] + [len(part.pool) for part in parts])
+        codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
+        return Column(pool, collapsed(places[codes].reshape(shape)))
 
     @staticmethod
     def of_numbers(numbers: NDArray[np.float64]) -> "Column[float]":

@@ -1,11 +1,20 @@
-"""Arrays as short strings that gzip well. assets/script/unpack.js is the browser's half of this.
+"""Arrays as short strings that gzip well. assets/script/figure/unpack.js is the browser's half of this.
 
-An array is rounded to whole multiples of a round step, differenced up to three times, and each difference
-is written in base 32, lowest digit first, in characters that also say whether more digits follow:
+Every number is rounded at a decimal place, so each digit that a reader is shown is a true one. The place
+depends on the array's `keep`:
 
-    <step> <order> <digits>[ <start of a gap>,<its end>,...]
+- Whole numbers, and an "exact" array, lose nothing.
+- A "curve" is rounded to a power of ten that parts its range, or its axis if that is shorter, into at least
+  `CURVE_STEPS`; a "field" of colours into `FIELD_STEPS`. On a log axis they keep significant digits instead.
+- "each", and any array of up to `SHORT` numbers, keeps six significant digits besides.
 
-An array that cannot be rounded like that is written out in full, as `=1.5,nan,2`.
+The rounded numbers are counted off as integers and differenced, and each difference is written in base 32,
+lowest digit first, in characters that also say whether more digits follow:
+
+    <rounding> <lag of each difference>,... <digits>[ <start of a gap>,<its end>,...]
+
+The rounding is `1` for whole numbers, `1e-4` for multiples of that, or `1e-9:6` for multiples of that with
+at most six significant digits. An array that cannot be written so is given in full, as `=1.5,nan,2`.
 """
 
 import math
@@ -13,123 +22,231 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
-from sweepbook.model.scales import Floats
+from sweepbook.model.arrays import ArraySpec
+from sweepbook.model.scales import Floats, Scale
 
-LEVELS = 10_000
-SHORT, SHORT_LEVELS = 32, 10_000_000
-"""Short arrays are bars and markers, whose exact heights a reader looks up, and cost little."""
+CURVE_STEPS, FIELD_STEPS = 5_000, 500
+SHORT = 64
+MOST_DIGITS = 13
 
-_FIRST = (
-    59  # The 64 characters from ";", with "!" and "#" in place of the two that JSON or HTML would escape.
-)
-_ALPHABET = np.arange(_FIRST, _FIRST + 64, dtype=np.uint8)
-_ALPHABET[[ord("<") - _FIRST, ord("\\") - _FIRST]] = ord("!"), ord("#")
-_DIGIT_OF = np.zeros(128, dtype=np.int64)
-_DIGIT_OF[_ALPHABET] = np.arange(64)
-_LARGEST = 2.0**46  # Third differences of such integers, doubled for the sign, are exact in JavaScript.
+_FIRST = ord(";")  # The 64 characters from here, with "!" and "#" for the two that HTML or JSON would escape.
+_ALPHABET = bytes(range(_FIRST, _FIRST + 64)).translate(bytes.maketrans(b"<\\", b"!#"))
+_TO_TEXT, _FROM_TEXT = _ALPHABET.ljust(256), bytes.maketrans(_ALPHABET, bytes(range(64)))
+_LARGEST = 2.0**46  # Six differences of such integers, doubled for the sign, are exact in JavaScript.
+_POWERS = np.array([float(f"1e{exponent}") for exponent in range(309)])
+_LINEAR = Scale()
 
 Integers = NDArray[np.signedinteger[Any]]
 
 
-def unrounded(row: Floats) -> str:
-    return "=" + ",".join([f"{number:.12g}" if math.isfinite(number) else "nan" for number in row.tolist()])
+def pack_exact(row: Floats) -> str:
+    """The array with every bit of its finite numbers."""
+    text = orjson.dumps(np.ascontiguousarray(row, dtype=float), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return "=" + f"{text[1:-1]},".replace("null", "nan").replace(".0,", ",")[:-1]
 
 
-def _steps(low: Floats, high: Floats, visible: Floats, length: int) -> tuple[list[str], Floats]:
-    """For each row the largest step of 1, 2 or 5 × 10ⁿ that is fine enough, as text and as a number."""
-    levels = SHORT_LEVELS if length <= SHORT else LEVELS
-    size = np.maximum(np.abs(low), np.abs(high))
-    own = np.where(high > low, np.maximum((high - low) / levels, size * 1e-13), size * 1e-9)
-    wanted = np.clip(np.minimum(np.where(size > 0, own, 1), visible / levels), 1e-300, 1e300)
-    exponent = np.floor(np.log10(wanted))
-    ratio = wanted / 10.0**exponent
-    mantissa = np.where(ratio >= 5, 5, np.where(ratio >= 2, 2, 1))
-    texts = [f"{m}e{e}" for m, e in zip(mantissa.tolist(), exponent.astype(int).tolist(), strict=True)]
-    return texts, np.array(list(map(float, texts)))
+def _exponent(sizes: Floats) -> Floats:
+    """The place of each size's first digit."""
+    return np.floor(np.log10(sizes))
 
 
-def _differenced(rows: Integers) -> tuple[Integers, list[int]]:
-    """Each row differenced as often as leaves it smallest: once for noise, more for a smooth curve."""
-    runs = rows.shape[1] // 4
-    probe = rows[:, : 4 * runs].reshape(len(rows), runs, 4)[:, :: 1 + runs // 32]
-    costs = [np.minimum(np.abs(np.diff(probe, order)[..., 0]), 64).sum(axis=1) for order in (1, 2, 3)]
-    orders = np.argmin(costs, axis=0) + 1
-    for order in range(1, orders.max() + 1):
-        further = np.empty_like(rows)
-        np.subtract(rows.ravel()[1:], rows.ravel()[:-1], out=further.ravel()[1:])
-        further[:, 0] = rows[:, 0]
-        further[orders < order] = rows[orders < order]
-        rows = further
-    return rows, orders.tolist()
+def _shifted(numbers: Any, exponents: Any) -> Floats:
+    """`numbers` × 10^`exponents`. Dividing by a power of ten gives 0.3, where 3 × 0.1 would not."""
+    power = _POWERS[np.abs(exponents)]
+    if np.all(exponents >= 0):
+        return np.asarray(numbers * power)
+    return np.where(exponents < 0, numbers / power, numbers * power)
 
 
-def _digits(rows: Integers) -> list[str]:
+def _extent(rows: Floats) -> tuple[Floats, Floats]:
+    return np.fmin.reduce(rows, axis=1), np.fmax.reduce(rows, axis=1)
+
+
+def whole_rows(rows: Floats) -> NDArray[np.bool_]:
+    """Which rows hold nothing but gaps and whole numbers that a float can count."""
+
+    def test(part: Floats) -> NDArray[np.bool_]:
+        size = np.abs(part)
+        return np.asarray(~((np.floor(size) < size) | ((size > 2**53) & (size < np.inf))).any(axis=1))
+
+    whole = test(rows[:, 1 :: 1 + rows.shape[1] // 4])
+    whole[whole] = test(rows[whole])
+    return whole
+
+
+def _precision(rows: Floats, spec: ArraySpec, scale: Scale, window: Floats) -> tuple[Floats, Floats]:
+    """For each row, the exponent of its finest step, and its significant digits or 0 for no such limit."""
+    low, high = _extent(rows)
+    size = np.fmax(np.maximum(-low, high), 0)
+    if scale.kind == "log":
+        low = np.fmin.reduce(np.where(rows > 0, rows, np.nan), axis=1)
+    drawn = scale.forward(np.stack([low, high], axis=1))
+    visible = np.diff(np.where(np.isfinite(window), window, drawn))[:, 0]
+    span = np.minimum(np.diff(drawn)[:, 0], np.where(visible > 0, visible, np.inf))
+    step = span / (FIELD_STEPS if spec.keep == "field" and spec.levels is None else CURVE_STEPS)
+    if spec.levels:
+        # A hundred steps between the closest lines, however tall the rest of the surface is.
+        step = np.minimum(step, np.nanmin(np.diff(scale.forward(spec.levels)), initial=np.inf) / 100)
+    first = _exponent(np.where(size > 0, size, 1))
+    if scale.kind == "linear":
+        digits = first - _exponent(step) + 1
+    else:
+        digits = np.maximum(1 - _exponent(step * math.log(10)), 3 if spec.keep == "field" else 4)
+    # One number alone says nothing of its axis, so it keeps nine digits, and three decimals.
+    digits = np.where(step > 0, digits, np.maximum(9, first + 4))
+    if each := spec.keep == "each" or rows.shape[1] <= SHORT:
+        digits = np.maximum(digits, np.where(first < MOST_DIGITS, np.maximum(6, first + 1), 6))
+    elif scale.kind == "linear":
+        # Only round-off is cut to `MOST_DIGITS`, never the part that shows of a curve that leaves its axis.
+        shown = np.fmin(size, np.abs(window).max(axis=1))
+        return np.fmax(first - digits + 1, _exponent(shown) - MOST_DIGITS + 1), np.zeros(len(rows))
+    digits = np.minimum(digits, MOST_DIGITS)
+    least = np.fmin.reduce(np.where(rows != 0, np.abs(rows), np.nan), axis=1)
+    if scale.kind == "symlog" and not each:
+        least = np.maximum(least, np.minimum(size, scale.threshold / 10))
+    return _exponent(np.nan_to_num(least, nan=1)) - digits + 1, digits
+
+
+def _counted(rows: Floats, finest: Integers, digits: Integers) -> Floats:
+    """The rounded numbers' places among all the numbers that their rounding can give, with 0 at 0."""
+    if not digits.any():
+        counts = _shifted(rows, -finest)
+        return np.rint(counts, out=counts)
+    coarser = np.where(digits > 0, np.fmax(_exponent(np.abs(rows)) - digits + 1 - finest, 0), 0)
+    mantissas = np.rint(_shifted(rows, -finest - coarser.astype(int)))
+    return np.asarray(mantissas + np.copysign(9 * _POWERS[digits - 1] * coarser, rows))
+
+
+def _uncounted(counts: Any, finest: int, digits: int) -> Floats:
+    if not digits:
+        return _shifted(counts, finest)
+    lowest = 10 ** (digits - 1)
+    coarser = np.maximum((np.abs(counts) - lowest) // (9 * lowest), 0)
+    return _shifted(counts - np.sign(counts) * 9 * lowest * coarser, finest + coarser)
+
+
+def _difference(rows: Integers, lag: int) -> Integers:
+    result = np.empty_like(rows)
+    np.subtract(rows.ravel()[lag:], rows.ravel()[:-lag], out=result.ravel()[lag:])
+    result[:, :lag] = rows[:, :lag]
+    return result
+
+
+def _best_lags(rows: Integers, shape: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """The differences that leave each row smallest: few for noise, more where it is smooth."""
+    across, down = math.prod(shape[1:]), math.prod(shape)
+    choices = [(across,) * order for order in (1, 2, 3)]
+    if shape and 8 * down <= rows.shape[1]:
+        orders = (0, 1), (1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3)
+        choices += [(across,) * along_x + (down,) * along_y for along_x, along_y in orders]
+        # A lag of 1 among a pixel's colours takes out what they have in common.
+        choices += [(across, 1), (across, down, 1)] if across > 1 else []
+    # Only a sample is weighed: the differences that end at these places.
+    reach = max(map(sum, choices))
+    count = max(min(1024 if shape else 32, rows.shape[1] - reach), 0)
+    places = reach + (np.arange(count) * 0.6180339887 % 1 * (rows.shape[1] - reach)).astype(int)
+    known: dict[tuple[int, tuple[int, ...]], Integers] = {}
+
+    def sample(back: int, lags: tuple[int, ...]) -> Integers:
+        if (back, lags) not in known:
+            known[back, lags] = (
+                sample(back, lags[1:]) - sample(back + lags[0], lags[1:]) if lags else rows[:, places - back]
+            )
+        return known[back, lags]
+
+    costs = [np.log2(np.abs(sample(0, lags)) + 0.5).sum(axis=1) for lags in choices]
+    return [choices[best] for best in np.argmin(costs, axis=0).tolist()]
+
+
+def _base_32(rows: Integers) -> list[str]:
     signless = ((rows << 1) ^ (rows >> (8 * rows.itemsize - 1))).ravel()
     long = np.flatnonzero(signless >= 32)
-    digits = signless.astype(np.uint8) & 31
-    digits[long] |= 32
-    higher = signless[long, None] >> np.arange(5, int(signless.max()).bit_length() + 5, 5)
+    digits = signless.astype(np.uint8)
+    digits[long] = digits[long] & 31 | 32
+    higher = signless[long, None] >> np.arange(5, int(signless[long].max(initial=1)).bit_length() + 5, 5)
     used = higher > 0
     more = ((higher & 31) | (higher >= 32) * 32)[used]
     after = np.repeat(long, used.sum(axis=1))
-    text = _ALPHABET.take(np.insert(digits, after + 1, more)).tobytes().decode("ascii")
+    text = np.insert(digits, after + 1, more).tobytes().translate(_TO_TEXT).decode("ascii")
     starts = np.arange(len(rows) + 1) * rows.shape[1]
-    bounds = (starts + np.searchsorted(after, starts)).tolist()
-    return [text[start:end] for start, end in pairwise(bounds)]
+    return [text[start:end] for start, end in pairwise((starts + np.searchsorted(after, starts)).tolist())]
 
 
-def pack(rows: Floats, low: Floats, high: Floats, visible: Floats, *, between: bool = False) -> list[str]:
-    """Encode arrays of one length. Each has its finite `low` and `high`, and the span of its axis.
+def _written(counts: Integers, shape: tuple[int, ...]) -> list[str]:
+    """Each row's lags and digits."""
+    texts, best = [""] * len(counts), _best_lags(counts, shape)
+    for lags in set(best):
+        indices = [index for index, own in enumerate(best) if own == lags]
+        rows, head = counts[indices], ",".join(map(str, lags))
+        for lag in lags:
+            rows = _difference(rows, lag)
+        for index, digits in zip(indices, _base_32(rows), strict=True):
+            texts[index] = f"{head} {digits}"
+    return texts
 
-    `between` rounds to the middle of a step, so that every number stays on its side of any round level.
-    """
-    if not rows.shape[1]:
-        return ["="] * len(rows)
-    with np.errstate(all="ignore"):
-        low, high = np.nan_to_num(low), np.nan_to_num(high)
-        texts, steps = _steps(low, high, visible, rows.shape[1])
-        largest = np.maximum(-low, high) / steps
-        wild = ~(largest < _LARGEST) | (np.maximum(-low, high) > 1e300)
-        scaled = rows / steps[:, None]
-    if between:
-        scaled, largest = 2 * np.floor(scaled) + 1, 2 * largest + 1
-        texts = [f"{5 * int(text[0])}e{int(text[2:]) - 1}" for text in texts]
-    np.rint(scaled, out=scaled)
-    scaled[wild] = 0
-    suffixes = [""] * len(rows)
-    finite = np.isfinite(scaled)
-    for index in np.flatnonzero(~finite.all(axis=1)):
-        kept = finite[index]
-        suffixes[index] = " " + ",".join(map(str, np.flatnonzero(np.diff(kept, prepend=True, append=True))))
-        # A gap repeats the number before it, which costs the least.
+
+def _fill_gaps(counts: Floats) -> list[str]:
+    """Repeat the number before each gap, which costs the least, and return each row's list of gaps."""
+    lists, gaps = [""] * len(counts), np.isnan(counts)
+    for index in np.flatnonzero(gaps.any(axis=1)):
+        kept = ~gaps[index]
+        lists[index] = " " + ",".join(map(str, np.flatnonzero(np.diff(kept, prepend=True, append=True))))
         before = np.maximum.accumulate(np.where(kept, np.arange(len(kept)), 0))
-        scaled[index] = np.where(kept, scaled[index], 0)[before]
-    differences, orders = _differenced(scaled.astype(np.int32 if largest.max() < 2**27 else np.int64))
-    packed = [
-        f"{a} {b} {c}{d}" for a, b, c, d in zip(texts, orders, _digits(differences), suffixes, strict=True)
+        counts[index] = np.where(kept, counts[index], 0)[before]
+    return lists
+
+
+@np.errstate(all="ignore")
+def pack_rows(
+    rows: Floats, spec: ArraySpec, scale: Scale = _LINEAR, window: Floats | None = None
+) -> list[str]:
+    """Encode arrays of one length. `window` holds the drawn ends of each row's axis, infinite where free."""
+    if spec.keep == "exact" or not rows.shape[1]:
+        return list(map(pack_exact, rows))
+    if (infinite := np.isinf(rows)).any():
+        rows = np.where(infinite, np.nan, rows)
+    whole = whole_rows(rows)
+    precision = _precision(rows, spec, scale, np.array([[-np.inf, np.inf]]) if window is None else window)
+    finest, digits = (np.where(whole, 0, part) for part in precision)
+    usable = np.abs(finest) <= 290
+    finest, digits = (np.where(usable, part, 0).astype(int)[:, None] for part in (finest, digits))
+    counts = _counted(rows, finest, digits)
+    for level in () if spec.levels is None else spec.levels or (0,):
+        on_level = counts == _counted(np.full((len(rows), 1), level), finest, digits)
+        counts += np.where(on_level & ~whole[:, None], np.sign(rows - level), 0)
+    largest = np.nan_to_num(np.abs(_extent(counts)).max(axis=0))
+    usable &= largest < _LARGEST
+    counts[~usable] = 0
+    gaps = _fill_gaps(counts)
+    bodies = _written(counts.astype(np.int32 if largest.max() < 2**24 else np.int64), spec.shape)
+    roundings = [
+        "1" if exact else f"1e{exponent}:{count}" if count else f"1e{exponent}"
+        for exact, exponent, count in zip(whole, finest[:, 0].tolist(), digits[:, 0].tolist(), strict=True)
     ]
-    for index in np.flatnonzero(wild):
-        packed[index] = unrounded(rows[index])
+    packed = [f"{rounding} {body}{gap}" for rounding, body, gap in zip(roundings, bodies, gaps, strict=True)]
+    for index in np.flatnonzero(~usable):
+        packed[index] = pack_exact(rows[index])
     return packed
 
 
 def unpack(packed: str) -> Floats:
-    """The array again, with NaN in its gaps."""
+    """The array again, flat, with NaN in its gaps."""
     if packed.startswith("="):
-        return np.array([float(text) for text in packed[1:].split(",")] if packed[1:] else [])
-    step, order, text, *gaps = packed.split(" ")
-    digits = _DIGIT_OF[np.frombuffer(text.encode("ascii"), np.uint8)]
+        return np.array(packed[1:].split(",") if packed[1:] else [], dtype=float)
+    rounding, lags, text, *gaps = packed.split(" ")
+    digits = np.frombuffer(text.encode("ascii").translate(_FROM_TEXT), np.uint8).astype(np.int64)
     starts = np.flatnonzero(np.append(True, digits[:-1] < 32))
     place = np.arange(len(digits)) - np.repeat(starts, np.diff(starts, append=len(digits)))
     signless = np.add.reduceat((digits & 31) << (5 * place), starts)
-    whole = (signless >> 1) ^ -(signless & 1)
-    for _ in range(int(order)):
-        whole = whole.cumsum()
-    mantissa, exponent = map(int, step.split("e"))
-    # Dividing by an exact power of ten gives 0.3, where multiplying by 0.1 would not.
-    array: Floats = whole * mantissa / 10.0**-exponent if exponent < 0 else whole * mantissa * 10.0**exponent
+    counts = (signless >> 1) ^ -(signless & 1)
+    for lag in map(int, lags.split(",")):
+        counts = np.append(counts, [0] * (-len(counts) % lag or lag)).reshape(-1, lag).cumsum(axis=0)
+        counts = counts.ravel()[: len(starts)]
+    finest, _, significant = rounding[2:].partition(":")
+    array = _uncounted(counts, int(finest or 0), int(significant or 0))
     bounds = [int(bound) for bound in gaps[0].split(",")] if gaps else []
     for start, end in zip(bounds[::2], bounds[1::2], strict=True):
         array[start:end] = np.nan

@@ -1,30 +1,37 @@
-"""Running a model over a stretch of its states, and keeping what it returned as compact blocks."""
+"""Running a model over a range of its states, and keeping what it returned as compact blocks."""
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product, zip_longest
-from numbers import Integral, Real
+from itertools import chain, product, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sweepbook.errors import BookError
+from sweepbook.model.arrays import ArraySpec
 from sweepbook.model.grid import Grid
 from sweepbook.model.illustrations import Illustration
-from sweepbook.model.marks import CHANNELS
+from sweepbook.model.read_values import read_value
 from sweepbook.model.scales import Floats, Scale
-from sweepbook.model.values import Scalar, Tex
-from sweepbook.model.views import AxisSpec, Panel, PanelSpec, View, Words
+from sweepbook.model.values import Reported, Scalar, Value
+from sweepbook.model.views import AxisSpec, Panel, PanelSpec, View
+from sweepbook.model.whole_figure import close_figures, open_figures
 from sweepbook.sweep.blame import blamed, defined_at
-from sweepbook.sweep.column import Codes, interned
-from sweepbook.sweep.packing import LEVELS, pack, unrounded
-from sweepbook.sweep.summary import FIELDS, HIGH, LOW, summarise
+from sweepbook.sweep.claims import claimed_at, holds
+from sweepbook.sweep.column import Codes, ColumnPart
+from sweepbook.sweep.packing import pack_rows
+from sweepbook.sweep.summary import FIELDS, summarise
+from sweepbook.sweep.whole_figures import FigureBlock, record_figures
 
 BLOCK_BYTES = 8_000_000
 BLOCK_SECONDS = 1.0
 BLOCK_STATES = 1024
+BATCH_NUMBERS = 100_000
+"""Arrays are packed about this many numbers at a time, which fit the processor's cache."""
+
+_UNDECLARED = Value()
 
 
 class SeriesBlock(NamedTuple):
@@ -36,138 +43,125 @@ class SeriesBlock(NamedTuple):
 
 
 class PanelBlock(NamedTuple):
-    specs: list[PanelSpec]
-    words: list[Words]
+    """One panel in a block. `words` has a part for each field of `Words`, as they change apart."""
+
+    specs: ColumnPart
+    words: list[ColumnPart]
     series: dict[tuple[int, int], SeriesBlock]
+    figures: FigureBlock | None
 
 
 class Block(NamedTuple):
-    """The states from `start` up to `stop`. Its content does not depend on where the sweep was cut."""
+    """The states from `start` up to `stop`. Its content does not depend on where the sweep was cut.
+
+    A value is None in a state that does not give it. `claims` counts the states in which each applied.
+    """
 
     start: int
     stop: int
-    values: list[dict[str, Scalar]]
+    values: dict[str, list[Reported | None]]
     claims: dict[str, int]
     panels: list[PanelBlock]
 
 
-class _Window(NamedTuple):
-    """An array's axis: its scale, or None in a Plotly figure, and its ends in drawn coordinates.
+class _Encoding(NamedTuple):
+    """An array's spec and scale, and its axis's ends in drawn coordinates, infinite where they are free."""
 
-    A contour's heights also have `levels`, the least gap between its lines, or inf if it names none.
-    """
-
-    scale: Scale | None
-    low: float = -np.inf
-    high: float = np.inf
-    levels: float = 0
+    array: ArraySpec
+    scale: Scale = Scale()
+    ends: tuple[float, float] = (-np.inf, np.inf)
 
 
-def _scalar(name: str, value: Any) -> Scalar:
-    if isinstance(value, np.ndarray | np.generic) and value.size == 1:
-        value = value.item()
-    if isinstance(value, bool | Tex):
-        return value
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
-    if value is None or type(value).__name__ == "NAType":  # pandas' missing value
-        return float("nan")
-    hint = "Report its real part or its abs()" if isinstance(value, complex) else "Report one item, or a sum"
-    raise BookError(
-        f"the value '{name}' is {type(value).__name__}, but must be a number, a boolean or a string. {hint}."
+def arrays_of(style: Any) -> tuple[ArraySpec, ...]:
+    if hasattr(style, "arrays"):
+        return tuple(style.arrays)
+    from sweepbook.model.marks import CHANNELS
+
+    if style.kind == "plotly":
+        return tuple(ArraySpec(f"array {n + 1}", keep="exact") for n in range(style.form.count("$array")))
+    keep: Any = "curve" if style.kind in ("line", "band", "heatmap", "contour") else "each"
+    return tuple(
+        ArraySpec(name, axis, keep, levels=style.levels if (style.kind, axis) == ("contour", "z") else None)
+        for name, axis in CHANNELS[style.kind].items()
     )
 
 
-def holds(text: str, outcome: Any) -> bool:
-    """A claim's outcome as one boolean. A number is refused, since NaN would pass for true."""
-    if isinstance(outcome, bool | np.bool_):
-        return bool(outcome)
-    if np.asarray(outcome).dtype != bool:
-        raise BookError(f'the claim "{text}" must be True, False or None, but is {type(outcome).__name__}.')
-    return bool(np.all(outcome))
-
-
-def _taken(view: View, claims: Counter[str]) -> dict[str, Scalar]:
-    """Check one state's claims, and copy its values."""
-    if not isinstance(view, View):
-        raise BookError(f"the function returned {type(view).__name__}. It must return View(Panel(...), ...).")
+def _check_claims(view: View, illustration: Illustration, applied: Counter[str]) -> None:
     for text, outcome in view.claims.items():
-        if outcome is not None and not holds(text, outcome):
-            raise BookError(f'the claim "{text}" is false. Mend the model or the claim, or give None here.')
-        claims[str(text)] += outcome is not None
+        try:
+            if outcome is not None and not holds(text, outcome):
+                raise BookError(
+                    f'the claim "{text}" is false. Mend the model or the claim, or give None here.'
+                )
+        except BookError as error:
+            raise error.at(claimed_at(str(text), illustration.function)) from None
+        applied[str(text)] += outcome is not None
+
+
+def _values(view: View, illustration: Illustration) -> dict[str, Reported]:
     return {
-        str(name): float(value) if isinstance(value, float) else _scalar(name, value)
-        for name, value in view.values.items()
+        str(name): float(given)
+        if isinstance(given, float)
+        else read_value(name, given, illustration.values.get(name, _UNDECLARED))
+        for name, given in view.values.items()
     }
 
 
-@lru_cache(maxsize=64)
-def _window(axis: AxisSpec) -> _Window:
+@lru_cache(maxsize=256)
+def _encoding(array: ArraySpec, axis: AxisSpec) -> _Encoding:
     low = -np.inf if axis.low is None else float(axis.scale.forward(axis.low))
-    return _Window(axis.scale, low, np.inf if axis.high is None else float(axis.scale.forward(axis.high)))
+    high = np.inf if axis.high is None else float(axis.scale.forward(axis.high))
+    return _Encoding(array, axis.scale, (low, high))
 
 
-def _windows(panel: Panel) -> list[list[_Window]]:
-    found = []
-    for mark in panel.marks:
-        windows = [_window(panel.spec.axis(axis)) for axis in CHANNELS.get(mark.style.kind, {}).values()]
-        if mark.style.kind == "contour":
-            windows[-1] = windows[-1]._replace(levels=np.diff(mark.style.levels).min(initial=np.inf))
-        found.append(windows or [_Window(None)] * len(mark.data))
-    return found
+def _encodings(spec: PanelSpec) -> list[list[_Encoding]]:
+    return [
+        [_encoding(array, spec.axis(array.axis)) if array.axis else _Encoding(array) for array in arrays]
+        for arrays in map(arrays_of, spec.marks)
+    ]
 
 
-def _encode(data: Sequence[bytes], windows: Sequence[_Window]) -> tuple[Iterable[str], Floats]:
-    """Pack and summarise arrays of one length and scale."""
-    scale, ends = windows[0].scale, np.array([window[1:3] for window in windows])
-    rows = (scale or Scale()).forward(np.frombuffer(b"".join(data)).reshape(len(data), len(data[0]) // 8))
-    summary = summarise(rows, ends)
-    # Nothing is known of a Plotly figure's axes, so its numbers are not rounded to them.
-    if scale is None:
-        return map(unrounded, rows), summary
-    extent = summary[:, [LOW, HIGH]]
-    with np.errstate(all="ignore"):
-        visible = np.diff(np.where(np.isfinite(ends), ends, extent))[:, 0]
-    visible = np.where(visible > 0, visible, np.inf)
-    if contour := bool(windows[0].levels):
-        # A hundred steps between the closest lines, however tall the rest of the surface is.
-        visible = np.minimum(visible, [window.levels * LEVELS / 100 for window in windows])
-    return pack(rows, extent[:, 0], extent[:, 1], visible, between=contour), summary
-
-
-def _series(arrays: Sequence[bytes | None], windows: Sequence[_Window | None]) -> SeriesBlock:
-    """Encode each distinct array once. None stands for a state that lacks it."""
-    if arrays.count(arrays[0]) == len(arrays) == windows.count(windows[0]):
-        distinct, codes = [(arrays[0], windows[0])], np.zeros(len(arrays), np.int32)
-    else:
-        distinct, codes = interned(zip(arrays, windows, strict=True))  # type: ignore[assignment]
+def _series(arrays: Sequence[bytes | None], encodings: Sequence[_Encoding | None]) -> SeriesBlock:
+    """Pack and summarise each distinct array once. None stands for a state that lacks it."""
+    kinds = ColumnPart.of(encodings)
+    distinct, codes = ColumnPart.of(list(zip(arrays, kinds.codes.tolist(), strict=True)))
     packed, summaries = [""] * len(distinct), np.full((len(distinct), len(FIELDS)), np.nan)
-    batches = defaultdict(list)
-    for index, (data, window) in enumerate(distinct):
-        if data is not None and window:
-            batches[len(data), window.scale, bool(window.levels)].append((index, data, window))
-    for batch in batches.values():
-        indices, *given = zip(*batch, strict=True)
-        texts, summaries[list(indices)] = _encode(*given)
-        for index, text in zip(indices, texts, strict=True):
-            packed[index] = text
+    alike = ColumnPart.of([kind and kind[:2] for kind in kinds.pool])
+    groups = defaultdict(list)
+    for index, (data, kind) in enumerate(distinct):
+        if data is not None:
+            groups[len(data), alike.codes.item(kind)].append(index)
+    for (size, kind), group in groups.items():
+        array, scale = alike.pool[kind]
+        length = size // np.dtype(array.dtype).itemsize
+        at_once = 1 + BATCH_NUMBERS // (length + 1)
+        for batch in (group[start : start + at_once] for start in range(0, len(group), at_once)):
+            rows = np.frombuffer(b"".join([distinct[index][0] for index in batch]), array.dtype)
+            rows = rows.reshape(len(batch), length).astype(float, copy=False)
+            ends = np.array([kinds.pool[distinct[index][1]].ends for index in batch])
+            summaries[batch] = summarise(rows, ends, scale)
+            for index, text in zip(batch, pack_rows(rows, array, scale, ends), strict=True):
+                packed[index] = text
     return SeriesBlock(packed, summaries, codes)
 
 
 def _panel(panels: Sequence[Panel]) -> PanelBlock:
-    # A spec is slow to hash, and most states hold the very same one.
-    by_spec = {id(panel.spec): panel for panel in panels}
-    windows = {key: _windows(panel) for key, panel in by_spec.items()}
+    specs = ColumnPart.of([panel.spec for panel in panels])
+    encodings = list(map(_encodings, specs.pool))
     arrays_by_mark = zip_longest(*[[mark.data for mark in panel.marks] for panel in panels], fillvalue=())
-    windows_by_mark = zip_longest(*[windows[id(panel.spec)] for panel in panels], fillvalue=())
+    encodings_by_mark = zip_longest(*[encodings[code] for code in specs.codes.tolist()], fillvalue=())
     series = {
         (mark, array): _series(*pair)
-        for mark, (data, shown) in enumerate(zip(arrays_by_mark, windows_by_mark, strict=True))
-        for array, pair in enumerate(zip(zip_longest(*data), zip_longest(*shown), strict=True))
+        for mark, (data, kinds) in enumerate(zip(arrays_by_mark, encodings_by_mark, strict=True))
+        for array, pair in enumerate(zip(zip_longest(*data), zip_longest(*kinds), strict=True))
     }
-    return PanelBlock([panel.spec for panel in panels], [panel.words for panel in panels], series)
+    words = [ColumnPart.of(field) for field in zip(*[panel.words for panel in panels], strict=True)]
+    return PanelBlock(specs, words, series, record_figures([panel.figures for panel in panels]))
+
+
+def _size(view: View) -> int:
+    marks = sum([len(data) for panel in view.panels for mark in panel.marks for data in mark.data])
+    return marks + sum(panel.figures.size for panel in view.panels if panel.figures)
 
 
 def _arguments(grid: Grid, start: int) -> Iterator[tuple[Scalar, ...]]:
@@ -183,28 +177,35 @@ def record(illustration: Illustration, start: int, stop: int) -> Iterator[Block]
     """Run the states at these row-major positions. A block ends when it is large or has taken a while."""
     grid, function = illustration.grid, illustration.function
     states = zip(range(start, stop), _arguments(grid, start), strict=False)
+    already_open = open_figures()
     while start < stop:
         panels: list[tuple[Panel, ...]] = []
-        values, claims = [], Counter[str]()
+        rows, claims = [], Counter[str]()
         size, each, deadline = 0, 0, time.monotonic() + BLOCK_SECONDS
         for position, stops in states:
             try:
                 view = function(**dict(zip(grid.names, stops, strict=True)))
-                values.append(_taken(view, claims))
+                if not isinstance(view, View):
+                    given = type(view).__name__
+                    raise BookError(f"the function returned {given}. It must return View(Panel(...), ...).")
+                _check_claims(view, illustration, claims)
+                rows.append(_values(view, illustration))
                 if panels and len(view.panels) != len(panels[0]):
                     raise uneven_panels(len(view.panels), len(panels[0]))
             except (Exception, SystemExit) as error:
                 raise fault(illustration, position, error) from None
+            finally:
+                close_figures(already_open)
             panels.append(view.panels)
-            if len(panels) % 8 == 1:
-                each = sum([len(data) for panel in view.panels for mark in panel.marks for data in mark.data])
+            each = _size(view) if len(panels) % 8 == 1 else each
             size += each
             if size > BLOCK_BYTES or len(panels) == BLOCK_STATES or time.monotonic() > deadline:
                 break
+        values = {name: [row.get(name) for row in rows] for name in dict.fromkeys(chain.from_iterable(rows))}
         yield Block(
-            start, start + len(panels), values, dict(claims), list(map(_panel, zip(*panels, strict=True)))
+            start, start + len(rows), values, dict(claims), list(map(_panel, zip(*panels, strict=True)))
         )
-        start += len(panels)
+        start += len(rows)
 
 
 def uneven_panels(here: int, before: int) -> BookError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,17 +10,20 @@ from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import Grid
 from sweepbook.model.illustrations import Illustration
 from sweepbook.model.scales import Floats
-from sweepbook.model.values import Scalar, Tex, Value, with_unit, written
+from sweepbook.model.values import Reported, Tex, Value, ValueTable, with_unit, written, written_rows
 from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.column import Column
+from sweepbook.sweep.whole_figures import SweptFigures
+
+_UNDECLARED = Value()
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
     """One array of one mark, through the whole sweep.
 
-    `packed` is its encoded form in drawn coordinates, and "" where the mark is absent. `summary` has the
-    grid's shape and a last axis of `summary.FIELDS`, measured before any rounding.
+    `packed` is its encoded form, and "" where the mark is absent. `summary` has the grid's shape and a last
+    axis of `summary.FIELDS`, measured in drawn coordinates before any rounding.
     """
 
     packed: Column[str]
@@ -34,9 +37,10 @@ class SweptPanel:
     spec: Column[PanelSpec]
     words: Column[Words]
     series: Mapping[tuple[int, int], Series]
+    figures: SweptFigures | None = None
 
 
-class Checked(NamedTuple):
+class CheckedClaim(NamedTuple):
     """A claim that held, and the number of states in which it applied."""
 
     text: str
@@ -45,10 +49,12 @@ class Checked(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
+    """An illustration's values and panels in every state, and the claims that held."""
+
     illustration: Illustration
-    values: Mapping[str, Column[Scalar]]
+    values: Mapping[str, Column[Reported]]
     panels: tuple[SweptPanel, ...]
-    claims: tuple[Checked, ...]
+    claims: tuple[CheckedClaim, ...]
 
     @property
     def id(self) -> str:
@@ -58,7 +64,7 @@ class Sweep:
     def grid(self) -> Grid:
         return self.illustration.grid
 
-    def column(self, name: str) -> Column[Scalar]:
+    def column(self, name: str) -> Column[Any]:
         """A value, or a control's stops."""
         if name in self.values:
             return self.values[name]
@@ -72,10 +78,13 @@ class Sweep:
     def label(self, name: str) -> str:
         if name in self.grid.names:
             return self.grid.controls[self.grid.axis(name)].label
-        return self.illustration.values.get(name, Value()).label or name.replace("_", " ")
+        return self.illustration.values.get(name, _UNDECLARED).label or name.replace("_", " ")
 
     def is_tex(self, name: str) -> bool:
         return any(isinstance(item, Tex) for item in self.column(name).pool)
+
+    def is_table(self, name: str) -> bool:
+        return any(isinstance(item, ValueTable) for item in self.column(name).pool)
 
     def text(self, name: str, spec: str = "", *, bare: bool = False) -> Column[str]:
         """A value or control as the reader sees it. `bare` leaves out units and labels, for maths."""
@@ -85,6 +94,13 @@ class Sweep:
             control = self.grid.controls[self.grid.axis(name)]
             write = control.bare if bare else control.text
             return Column(range(len(column.pool)), column.codes).map(lambda index: write(index, spec))
-        declared = self.illustration.values.get(name, Value())
-        spec, unit = spec or declared.format, "" if bare else declared.unit
-        return column.map(lambda value: with_unit(written(value, spec), unit))
+        return column.map(lambda value: self.write(name, value, spec, bare=bare))
+
+    def write(self, name: str, value: Reported, spec: str = "", *, bare: bool = False) -> str:
+        """One item of a value, in the format that was declared for it unless `spec` gives another."""
+        declared = self.illustration.values.get(name, _UNDECLARED)
+        formats, unit = spec or declared.format, "" if bare else declared.unit
+        if isinstance(value, ValueTable):
+            return "; ".join(", ".join(row) for row in (value.headings, *written_rows(value, formats)) if row)
+        text = written(value, formats if isinstance(formats, str) else "")
+        return with_unit(f"({text})" if unit and isinstance(value, complex) else text, unit)

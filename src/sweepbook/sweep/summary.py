@@ -4,12 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from sweepbook.model.scales import Floats
+from sweepbook.model.scales import Floats, Scale
+from sweepbook.sweep.packing import whole_rows
 
-FIELDS = ("low", "high", "shape", "points", "gaps")
-LOW, HIGH, SHAPE, POINTS, GAPS = range(len(FIELDS))
+FIELDS = ("low", "high", "shape", "points", "gaps", "checksum", "jagged", "top shape")
+"""docs/testing.md explains each. The last three are NaN where they do not apply."""
+LOW, HIGH, SHAPE, POINTS, GAPS, CHECKSUM, JAGGED, TOP_SHAPE = range(len(FIELDS))
 ROUND_OFF = 1e-12
 """The share of a quantity's size below which machines may disagree."""
+TOP_DECADES = 12
+"""The same share, on a log axis."""
+_LINEAR = Scale()
 
 
 @lru_cache(maxsize=16)
@@ -29,22 +34,48 @@ def _shape(rows: Floats, low: Floats, high: Floats, gaps: bool) -> Floats:
     return np.where(flat, 0, total / (high - low))
 
 
-def summarise(rows: Floats, window: Floats) -> Floats:
-    """`FIELDS` for each row. `window` holds the ends of each row's axis, infinite where they are free."""
-    summary = np.zeros((len(rows), len(FIELDS)))
-    summary[:, POINTS] = rows.shape[1]
-    finite = np.isfinite(rows)
+def _checksum(rows: Floats) -> Floats:
+    """Of whole numbers. Changing any one of them changes it, unless by a multiple of its modulus."""
+    counts = np.where(np.isfinite(rows), rows, 0).astype(np.int64) % 999_983
+    return np.asarray((counts * (np.arange(rows.shape[1]) % 997 + 1)).sum(axis=1) % 999_983, dtype=float)
+
+
+def _log_fields(rows: Floats, logs: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Whether each row's lowest points jump about, as round-off does, and the shape of what lies above."""
+    floor = high[:, None] - TOP_DECADES
+    beneath = np.abs(rows) < 10**floor
+    slope = np.diff(logs, axis=1)
+    bent = ~(np.abs(np.diff(slope, axis=1)) < 0.1 * np.abs(slope[:, 1:]) + 0.02)
+    lowest = logs <= low[:, None] + 1
+    jagged = (bent & (lowest[:, :-2] | lowest[:, 1:-1] | lowest[:, 2:])).any(axis=1)
+    jagged |= (beneath & (rows <= 0)).any(axis=1) | (rows.shape[1] < 3)
+    top = _shape(np.where(beneath, floor, logs), floor[:, 0], high, gaps=True)
+    return jagged, top
+
+
+@np.errstate(all="ignore")
+def summarise(rows: Floats, window: Floats, scale: Scale = _LINEAR) -> Floats:
+    """`FIELDS` for each row, as it is drawn. `window` holds its axis's drawn ends, infinite where free."""
+    summary = np.full((len(rows), len(FIELDS)), np.nan)
+    summary[:, POINTS], summary[:, GAPS] = rows.shape[1], 0
+    drawn = scale.forward(rows)
+    finite = np.isfinite(drawn)
     if gaps := not finite.all():
-        rows = np.where(finite, rows, np.nan)
+        drawn = np.where(finite, drawn, np.nan)
         summary[:, GAPS] = (~finite * np.arange(1, rows.shape[1] + 1)).sum(axis=1)
-    summary[:, LOW] = low = np.fmin.reduce(rows, axis=1, initial=np.nan)
-    summary[:, HIGH] = high = np.fmax.reduce(rows, axis=1, initial=np.nan)
-    with np.errstate(all="ignore"):
-        summary[:, SHAPE] = _shape(rows, low, high, gaps)
-        # What shows of a curve that leaves its axis may be a speck of its range, so it is summed again.
-        cut = (low < window[:, 0]) | (high > window[:, 1])
-        if cut.any():
-            ends = np.clip(np.stack([low, high], axis=1)[cut], window[cut, :1], window[cut, 1:])
-            shown = np.clip(rows[cut], ends[:, :1], ends[:, 1:])
-            summary[cut, SHAPE] += _shape(shown, ends[:, 0], ends[:, 1], gaps)
+    summary[:, LOW] = low = np.fmin.reduce(drawn, axis=1, initial=np.nan)
+    summary[:, HIGH] = high = np.fmax.reduce(drawn, axis=1, initial=np.nan)
+    summary[:, SHAPE] = _shape(drawn, low, high, gaps)
+    # What shows of a curve that leaves its axis may be a speck of its range, so it is summed again.
+    cut = (low < window[:, 0]) | (high > window[:, 1])
+    if cut.any():
+        ends = np.clip(np.stack([low, high], axis=1)[cut], window[cut, :1], window[cut, 1:])
+        shown = np.clip(drawn[cut], ends[:, :1], ends[:, 1:])
+        summary[cut, SHAPE] += _shape(shown, ends[:, 0], ends[:, 1], gaps)
+    # Among small whole numbers, the shape already shows a change of 1.
+    large = np.flatnonzero(scale.inverse(np.maximum(-low, high)) > 255)
+    whole = large[whole_rows(rows[large])]
+    summary[whole, CHECKSUM] = _checksum(rows[whole])
+    if scale.kind == "log":
+        summary[:, JAGGED], summary[:, TOP_SHAPE] = _log_fields(rows, drawn, low, high)
     return summary

@@ -6,15 +6,9 @@ const { say } = sweepbook;
 
 /** @typedef {{panel: string, label: string, labelled: boolean, kind: string, scales: object, columns: Record<string, any[]>}} Series */
 
-/** A number with no more digits than its packing kept. @param {string} format A channel's, such as `.4~f`. */
-function kept(value, format) {
-  const [, digits, form] = format.match(/(\d+)~(\w)/);
-  return Number(value[{ f: "toFixed", g: "toPrecision", e: "toExponential" }[form]](Number(digits)));
-}
-
 /** @param {Channel} channel @param {Scale | undefined} scale */
-function readable({ data, format }, scale) {
-  return data.map((value) => (value === null ? null : scale?.kind === "category" ? scale.categories[value] : kept(value, format)));
+function readable({ data }, scale) {
+  return data.map((value) => (value === null ? null : scale?.kind === "category" ? scale.categories[value] : value));
 }
 
 /** @returns {Series[]} */

@@ -1,6 +1,38 @@
-// The browser's half of sweep/packing.py.
+// The browser's half of sweep/packing.py, and the one rule for the digits that a reader is shown.
 
-/** @typedef {{values: (number | null)[], step: number}} Unpacked `step` is 0 where nothing was rounded. */
+/**
+ * @typedef {object} Unpacked
+ * @property {Float64Array} values In data units, with NaN in the gaps.
+ * @property {number | null} finest The exponent of the finest step; null where nothing was rounded.
+ * @property {number} digits The most significant digits that a number has, or 0 for no such limit.
+ */
+
+const POWERS = Float64Array.from({ length: 309 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** Dividing by a power of ten gives 0.3, where 3 × 0.1 would not. @param {number} count @param {number} exponent */
+const shifted = (count, exponent) => (exponent < 0 ? count / POWERS[-exponent] : count * POWERS[exponent]);
+
+/** @param {string} text */
+function fromBase32(text) {
+  const codes = new TextEncoder().encode(text);
+  const numbers = new Float64Array(codes.length);
+  let count = 0;
+  for (let at = 0, signless = 0, unit = 1; at < codes.length; at++) {
+    const code = codes[at];
+    const digit = code === 33 ? 1 : code === 35 ? 33 : code - 59;
+    if (unit === 1 && digit < 32) {
+      numbers[count++] = (digit >> 1) ^ -(digit & 1);
+      continue;
+    }
+    signless += (digit & 31) * unit;
+    unit *= 32;
+    if (digit >= 32) continue;
+    numbers[count++] = signless % 2 ? -(signless + 1) / 2 : signless / 2;
+    signless = 0;
+    unit = 1;
+  }
+  return numbers.subarray(0, count);
+}
 
 /**
  * @param {string} packed
@@ -8,30 +40,61 @@
  */
 export function unpack(packed) {
   if (packed[0] === "=") {
-    const texts = packed.length > 1 ? packed.slice(1).split(",") : [];
-    return { values: texts.map((text) => (text === "nan" ? null : Number(text))), step: 0 };
+    return { values: Float64Array.from(packed.length > 1 ? packed.slice(1).split(",") : [], Number), finest: null, digits: 0 };
   }
-  const [step, order, digits, gaps] = packed.split(" ");
-  const values = [];
-  for (let at = 0, signless = 0, unit = 1; at < digits.length; at++) {
-    const code = digits.charCodeAt(at);
-    const digit = code === 33 ? 1 : code === 35 ? 33 : code - 59;
-    signless += (digit & 31) * unit;
-    unit *= 32;
-    if (digit >= 32) continue;
-    values.push(signless % 2 ? -(signless + 1) / 2 : signless / 2);
-    signless = 0;
-    unit = 1;
+  const [rounding, lags, text, gaps] = packed.split(" ");
+  const values = fromBase32(text);
+  for (const lag of lags.split(",").map(Number)) {
+    for (let at = lag; at < values.length; at++) values[at] += values[at - lag];
   }
-  for (let pass = 0; pass < Number(order); pass++) {
-    for (let at = 1; at < values.length; at++) values[at] += values[at - 1];
-  }
-  const [mantissa, exponent] = step.split("e").map(Number);
-  const power = Number(`1e${Math.abs(exponent)}`);
-  for (let at = 0; at < values.length; at++) {
-    values[at] = exponent < 0 ? (values[at] * mantissa) / power : values[at] * mantissa * power;
+  const [finest, digits = 0] = rounding.slice(2).split(":").map(Number);
+  if (digits) {
+    const lowest = POWERS[digits - 1];
+    for (let at = 0; at < values.length; at++) {
+      const coarser = Math.max(Math.floor((Math.abs(values[at]) - lowest) / (9 * lowest)), 0);
+      values[at] = shifted(values[at] - Math.sign(values[at]) * 9 * lowest * coarser, finest + coarser);
+    }
+  } else if (finest) {
+    for (let at = 0; at < values.length; at++) values[at] = shifted(values[at], finest);
   }
   const bounds = gaps ? gaps.split(",").map(Number) : [];
-  for (let at = 0; at < bounds.length; at += 2) values.fill(null, bounds[at], bounds[at + 1]);
-  return { values, step: Number(step) };
+  for (let at = 0; at < bounds.length; at += 2) values.fill(Number.NaN, bounds[at], bounds[at + 1]);
+  return { values, finest: rounding === "1" ? null : finest, digits };
+}
+
+/** @param {number} value */
+const exponentOf = (value) => Number(value.toExponential(14).split("e")[1]);
+
+/**
+ * The exponent of the last digit that was kept of one of the array's numbers; null if it is exact.
+ * @param {Unpacked} array
+ * @param {number} value
+ */
+export function lastPlace({ finest, digits }, value) {
+  return finest !== null && digits && value ? Math.max(finest, exponentOf(value) - digits + 1) : finest;
+}
+
+/**
+ * One of the array's numbers with every digit that was kept and no other, as a program would write it.
+ * A number that was rounded to tens or more has an exponent, since zeros would pass for digits.
+ * @param {Unpacked} array
+ * @param {number} value
+ */
+export function plainNumber(array, value) {
+  const last = lastPlace(array, value);
+  if (last === null) return String(value);
+  const kept = Number(value.toPrecision(15));
+  return last > 0 && kept ? kept.toExponential() : String(kept);
+}
+
+/**
+ * The same, set as the page sets its values: −1.25 × 10⁻⁷.
+ * @param {Unpacked} array
+ * @param {number} value
+ */
+export function numberText(array, value) {
+  if (Number.isNaN(value)) return "—";
+  const [mantissa, exponent] = plainNumber(array, value).split("e");
+  const raised = exponent?.replace("+", "").replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(sign)] ?? "⁻");
+  return mantissa.replace("-", "−") + (raised ? `\u00a0×\u00a010${raised}` : "");
 }
