@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
-    "Slider Symlog Table Tex Text Value View depends_on illustration shared",
+    "Slider Symlog Table Tex Text Tolerance Value View depends_on illustration shared",
     "commands.build": "build",
     "commands.diff": "diff",
     "commands.export": "export_epub export_figures export_html export_pdf",
@@ -31,9 +31,16 @@ _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split
 __all__ = _HOMES["model"].split()
 
 
+def _cell_html(illustration: object) -> str:
+    """What Jupyter shows for an illustration."""
+    return str(import_module("sweepbook.publish.notebook").cell_html(illustration))
+
+
 def __getattr__(name: str) -> Any:
     if name not in _HOME_OF:
         raise AttributeError(f"module 'sweepbook' has no attribute {name!r}")
+    if name == "illustration":
+        import_module("sweepbook.model.illustrations").Illustration.to_html = _cell_html
     return getattr(import_module(f"sweepbook.{_HOME_OF[name]}"), name)
 
 

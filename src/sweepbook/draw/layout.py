@@ -173,7 +173,7 @@ def _in_data_units(layout: Layout, mark: Style, index: int, drawn: Floats) -> Fl
     if mark.categories and (spots := places(layout, mark)[index]):
         return np.array(spots, dtype=float).take(np.rint(drawn).astype(int))
     scale = layout.x.scale if axis == ["x"] else layout.y.scale if axis == ["y"] else Scale()
-    return scale.inverse(drawn)
+    return np.where(np.isfinite(scale.forward(drawn)), drawn, np.nan)
 
 
 class Drawing:

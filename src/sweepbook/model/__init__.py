@@ -6,7 +6,7 @@ from sweepbook.model.inputs import depends_on
 from sweepbook.model.kinds import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
 from sweepbook.model.scales import Symlog
 from sweepbook.model.shared import shared
-from sweepbook.model.values import Tex, Value
+from sweepbook.model.values import Tex, Tolerance, Value
 from sweepbook.model.views import Follow, Panel, View
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "Table",
     "Tex",
     "Text",
+    "Tolerance",
     "Value",
     "View",
     "depends_on",

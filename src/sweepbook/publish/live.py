@@ -19,7 +19,7 @@ from sweepbook.publish.assets import Assets, digest
 from sweepbook.publish.frames import add_store
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.result import Sweep
-from sweepbook.sweep.tables import tabled
+from sweepbook.sweep.tables import flat_values
 
 _PREFIX = "sweepbook-panel"
 
@@ -116,5 +116,5 @@ def add_text_frames(placed: PlacedIllustration, assets: Assets) -> str:
 def add_values(sweep: Sweep, assets: Assets) -> str:
     """The numbers of tables/<id>.json, for a readout's plot and for the CSV."""
     columns = {name: sweep.column(name) for name in sweep.grid.names}
-    columns |= {name: tabled(column) for name, column in sweep.values.items()}
+    columns |= flat_values(sweep)
     return add_store(f"{sweep.id}-values", columns, assets, names=list(columns), lengths=sweep.grid.shape)

@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from sweepbook.model.grid import Grid
-from sweepbook.sweep.cache.blocks import restored, stored
 from sweepbook.sweep.cache.editions import digest
 from sweepbook.sweep.cache.vault import Vault
 from sweepbook.sweep.loading import module_of
@@ -39,7 +38,7 @@ class Parts:
         for form, prints in sorted(found, key=lambda item: item[0][:2]):
             # Two builds that resume one run at once cut it in different places.
             if not kept.blocks or form[0] >= kept.blocks[-1].stop:
-                kept.blocks.append(restored(form))
+                kept.blocks.append(form)
                 kept.prints.update(prints)
         return kept
 
@@ -67,7 +66,7 @@ class Parts:
 
     def _closed(self) -> tuple[Any, ...]:
         part, self.open = self.open, []
-        return self.grid, [(stored(block), prints) for block, prints in part]
+        return self.grid, [(block, prints) for block, prints in part]
 
     def discard(self) -> None:
         for name in self.names:

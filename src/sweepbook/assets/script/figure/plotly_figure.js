@@ -12,6 +12,6 @@ export function wholeFigure(node, packed) {
   if (node === null || typeof node !== "object") return node;
   if (Array.isArray(node)) return node.map((child) => wholeFigure(child, packed));
   if (!("$array" in node)) return Object.fromEntries(Object.entries(node).map(([key, child]) => [key, wholeFigure(child, packed)]));
-  const { values } = unpack(packed[node.$array]);
+  const values = Array.from(unpack(packed[node.$array]).values);
   return node.rows ? rows(values, values.length / node.rows) : values;
 }

@@ -15,33 +15,16 @@ const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").re
 const each = (values, convert) => values.map((value) => (value === null ? null : convert(value)));
 
 /**
- * A number format that shows no digit which the rounding lost.
- * @param {Unpacked} unpacked
- */
-function hoverFormat({ values, step }) {
-  const size = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const decimals = Math.floor(-Math.log10(step) + 1e-9);
-  const digits = decimals + Math.floor(Math.log10(size)) + 1;
-  if (!(digits <= 6)) return ".6~g";
-  return decimals >= 0 && decimals <= 8 ? `.${decimals}~f` : `.${Math.max(digits - 1, 0)}~e`;
-}
-
-/**
  * @param {string} packed
  * @param {Scale | undefined} scale
  * @param {number[] | undefined} places
  * @returns {Channel}
  */
 function channel(packed, scale, places) {
-  const unpacked = unpack(packed);
-  let data = places?.length ? each(unpacked.values, (code) => places[Math.round(code)]) : unpacked.values;
-  if (scale?.kind !== "log" && scale?.kind !== "symlog") {
-    return { drawn: data, data, format: scale?.kind === "category" ? "" : hoverFormat(unpacked) };
-  }
-  const format = `.${Math.min(6, Math.max(1, Math.floor(-Math.log10(unpacked.step * Math.LN10))))}~g`;
-  if (scale.kind === "log") data = each(data, (value) => 10 ** value);
-  else data = each(data, (value) => (Math.sign(value) * (10 ** Math.abs(value) - 1) * scale.threshold) / 9);
-  return { drawn: scale.kind === "log" ? data : unpacked.values, data, format };
+  const values = Array.from(unpack(packed).values, (value) => (Number.isNaN(value) || (scale?.kind === "log" && value <= 0) ? null : value));
+  const data = places?.length ? each(values, (code) => places[Math.round(code)]) : values;
+  const bent = (value) => Math.sign(value) * Math.log10(1 + (9 * Math.abs(value)) / scale.threshold);
+  return { drawn: scale?.kind === "symlog" ? each(data, bent) : data, data, format: scale?.kind === "category" ? "" : ".15~g" };
 }
 
 /** A closed outline for each stretch of a band that has no gap. */
