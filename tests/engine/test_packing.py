@@ -1,67 +1,142 @@
+import gzip
 import math
+from decimal import Decimal
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from support import ROOT
 
 from sweepbook import Contour, Line, Panel, Slider, View, illustration
-from sweepbook.draw.layout import Drawing
-from sweepbook.publish.assets import script_text
+from sweepbook.model.arrays import ArraySpec
+from sweepbook.model.scales import Scale
 from sweepbook.publish.frames import tile_shape
-from sweepbook.sweep.packing import pack, unpack
+from sweepbook.sweep.packing import pack_rows, unpack
 from sweepbook.sweep.run import sweep
 
-
-def packed(rows):
-    finite = np.where(np.isfinite(rows), rows, np.nan)
-    low, high = (edge.reduce(finite, axis=1, initial=np.nan) for edge in (np.fmin, np.fmax))
-    return pack(rows, low, high, np.full(len(rows), np.inf))
+SCALES = st.sampled_from([Scale(), Scale("log"), Scale("symlog", 1e-3)])
+KEEPS = st.sampled_from(["curve", "each", "field", "exact"])
+ANY_ROWS = arrays(float, st.tuples(st.integers(1, 4), st.integers(0, 90)), elements=st.floats())
 
 
-@given(
-    arrays(float, st.tuples(st.integers(1, 4), st.integers(0, 70)), elements=st.floats(allow_subnormal=False))
-)
-def test_any_array_comes_back_within_its_step(rows):
-    for row, text in zip(rows, packed(rows), strict=True):
-        back, kept = unpack(text), np.isfinite(row)
-        assert np.array_equal(np.isfinite(back), kept)
-        assert [text] == packed(row[None]), "a row's text must not depend on its batch"
-        if kept.any():
-            allowed = row[kept].max() / 2e4 - row[kept].min() / 2e4 + 1e-9 * np.abs(row[kept]).max() + 1e-300
-            assert np.abs(back[kept] - row[kept]).max() <= allowed * (1 + 1e-9)
-
-
-def test_the_browser_decodes_as_python_does(visit):
-    random = np.random.default_rng(2)
-    rows = np.array(
-        [random.normal(size=90).cumsum() * 10.0**e + shift for e in range(-30, 30) for shift in (0, 1)]
+def packed(rows, keep="curve", scale=None, **more):
+    return pack_rows(
+        np.atleast_2d(np.asarray(rows, float)), ArraySpec("y", "y", keep, **more), scale or Scale()
     )
-    rows[::3, 10:20] = np.nan
-    rows[::4] = np.sin(np.linspace(0, 9, 90))
-    rows[5, 0] = 1e305
-    texts = [*packed(rows), *packed(rows[:, :3]), *packed(rows[:1, :0])]
+
+
+def swept(function, **controls):
+    return sweep(illustration("demo", **controls)(function))
+
+
+def back(row, *how, **more):
+    return unpack(packed(row, *how, **more)[0])
+
+
+def random_rows(seed, length):
+    """Curves, noise and counts of any size, some far from zero and some with gaps."""
+    random = np.random.default_rng(seed)
+    forms = [np.sin(np.linspace(0, 9, length)), random.normal(size=length), 1.3 ** np.linspace(0, 90, length)]
+    rows = [(form + random.choice([0, 3, 1e6])) * 10.0 ** random.integers(-30, 30) for form in forms]
+    rows += [np.rint(forms[1] * 10.0 ** random.integers(15)), np.full(length, np.pi)]
+    return np.where(random.random((5, length)) < random.choice([0, 0.1]), np.nan, rows)
+
+
+SOME_ROWS = ANY_ROWS | st.builds(random_rows, st.integers(0, 9999), st.sampled_from([1, 5, 65, 400]))
+
+
+@given(SOME_ROWS, KEEPS, SCALES)
+def test_any_array_comes_back_as_finely_as_it_is_drawn(rows, keep, scale):
+    for row, text in zip(rows, packed(rows, keep, scale), strict=True):
+        found, finite = unpack(text), np.isfinite(row)
+        assert np.array_equal(np.isfinite(found), finite)
+        assert [text] == packed(row, keep, scale), "a row's text must not depend on its batch"
+        if keep == "exact" or np.all((row[finite] % 1 == 0) & (np.abs(row[finite]) <= 2**53)):
+            assert np.array_equal(found[finite], row[finite])
+        elif keep == "each" or len(row) <= 64:
+            np.testing.assert_allclose(found[finite], row[finite], rtol=5.0001e-6)
+        places = scale.forward(row)
+        if (shown := np.isfinite(places)).any():
+            steps = 512 if keep == "field" else 10_000
+            allowed = places[shown].max() / steps - places[shown].min() / steps
+            allowed += (
+                1e-8 * np.abs(places[shown]).max()
+                + 1e-8 * (scale.kind == "log")
+                + 1e-15 * (scale.kind != "linear")
+            )
+            assert np.abs(scale.forward(found)[shown] - places[shown]).max() <= allowed
+
+
+@pytest.mark.parametrize("shape", [(1,), (7,), (40,), (13, 3)])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_grid_gives_the_numbers_that_it_would_as_one_row(shape, seed):
+    rows = random_rows(seed, 30 * math.prod(shape))
+    for as_grid, as_row in zip(packed(rows, "field", shape=shape), packed(rows, "field"), strict=True):
+        np.testing.assert_array_equal(unpack(as_grid), unpack(as_row))
+
+
+def test_a_smooth_field_takes_an_eighth_of_its_float32_bytes():
+    x = np.linspace(-1, 1, 128)
+    for z in (np.sin(9 * np.hypot(x, x[:, None])), np.sin(12 * x + 1) * np.cos(9 * x[:, None])):
+        (text,) = packed(z.ravel(), "field", shape=(128,))
+        assert len(gzip.compress(text.encode())) < z.size * 4 / 8
+
+
+@pytest.fixture
+def in_browser(visit):
     page = visit("about:blank")
-    page.add_script_tag(content=script_text("figure"))
-    decoded = page.evaluate("texts => texts.map(t => document.scripts[0].data.unpack(t).values)", texts)
-    for text, values in zip(texts, decoded, strict=True):
-        np.testing.assert_allclose(np.array(values, dtype=float), unpack(text), rtol=1e-14)
+    source = (ROOT / "src/sweepbook/assets/script/figure/unpack.js").read_text(encoding="utf-8")
+    page.add_script_tag(content=source.replace("export ", ""))
+    return page.evaluate
 
 
-def drawn(function, **controls):
-    return Drawing(sweep(illustration("demo", **controls)(function)))
+def test_the_browser_decodes_as_python_does_and_shows_only_true_digits(in_browser):
+    given_rows, texts = [], []
+    for seed in range(24):
+        rows = random_rows(seed, [3, 90, 360][seed % 3])
+        scale = [Scale(), Scale("log"), Scale("symlog")][seed // 3 % 3]
+        keep = ["curve", "each", "field", "exact"][seed % 4]
+        given_rows += list(rows)
+        texts += packed(rows, keep, scale, shape=(3, 3) if rows.shape[1] == 360 else ())
+    script = "texts => texts.map(unpack).map(a => [...a.values].map(v => [v, v == v && plainNumber(a, v), v == v && lastPlace(a, v)]))"
+    for row, text, decoded in zip(given_rows, texts, in_browser(script, texts), strict=True):
+        np.testing.assert_array_equal([float(value) for value, _, _ in decoded], unpack(text))
+        for true, (_, shown, last) in zip(row, decoded, strict=True):
+            if shown and last is None:
+                assert float(shown) == true
+            elif shown:
+                assert abs(float(shown) - true) <= 0.51 * 10.0**last
+                assert Decimal(shown).as_tuple().exponent >= last or shown == "0"
+
+
+@pytest.mark.parametrize(
+    ("row", "keep", "first"),
+    [
+        (101325 + 0.4 * np.sin(np.linspace(1, 7, 200)), "curve", "101325.3366"),
+        (1.7e9 + np.linspace(0.25, 60, 200), "curve", "1700000000.25"),
+        ([1234567, 1234571], "each", "1234567"),
+        ([1234567.4, 0.5], "each", "1234567"),
+        (3 * 1.3 ** np.arange(1, 61), "curve", "3.9"),
+        (np.linspace(-1234567.8, 9e6, 200), "curve", "−1.235 × 10⁶"),
+        ([-1.23456789e-9, 1], "each", "−1.23457 × 10⁻⁹"),
+    ],
+)
+def test_what_a_reader_is_shown(in_browser, row, keep, first):
+    shown = in_browser("text => numberText(unpack(text), unpack(text).values[0])", packed(row, keep)[0])
+    assert shown.replace("\u00a0", " ") == first
+
+
+def test_a_log_axis_keeps_small_numbers_and_those_that_it_cannot_draw():
+    y = np.append(np.logspace(-12, 0, 90), [0, -1])
+    np.testing.assert_allclose(back(y, "curve", Scale("log")), y, rtol=5e-4)
 
 
 def test_a_diverging_path_keeps_its_first_steps():
-    y = 0.1 * 2.0 ** np.arange(61)
-    (scene,) = drawn(lambda: View(Panel(Line(np.arange(61), y), y_range=(0, 1)))).scenes(())
-    np.testing.assert_allclose(scene.arrays[0][1], y, rtol=1e-9, atol=5e-5)
-
-
-def test_a_log_axis_keeps_small_values_and_leaves_gaps():
-    y = np.append(np.logspace(-12, 0, 50), [0, -1])
-    (scene,) = drawn(lambda: View(Panel(Line(np.arange(52), y), y_scale="log"))).scenes(())
-    np.testing.assert_allclose(scene.arrays[0][1], np.where(y > 0, y, np.nan), rtol=2e-3)
+    y = 0.1 * 1.5 ** np.arange(99)
+    series = swept(lambda: View(Panel(Line(np.arange(99), y), y_range=(0, 1)))).panels[0].series[0, 1]
+    np.testing.assert_allclose(unpack(series.packed.at(())), y, rtol=1e-9, atol=1e-4)
 
 
 def test_rounding_moves_no_height_across_a_contours_level():
@@ -70,9 +145,13 @@ def test_rounding_moves_no_height_across_a_contours_level():
         (x * np.exp(-4 * (x**2 + x[:, None] ** 2)), [0]),
         (x**12 + x[:, None] ** 4, [1e-3, 0.01, 100]),
     ]:
-        (scene,) = drawn(lambda z=z, levels=levels: View(Panel(Contour(x, x, z, levels=levels)))).scenes(())
+        series = (
+            swept(lambda z=z, levels=levels: View(Panel(Contour(x, x, z, levels=levels)))).panels[0].series
+        )
         for level in levels:
-            assert np.array_equal(np.sign(scene.arrays[0][2] - level), np.sign(z - level).ravel())
+            assert np.array_equal(
+                np.sign(unpack(series[0, 2].packed.at(())) - level), np.sign(z - level).ravel()
+            )
 
 
 def test_every_state_comes_back_though_the_model_reuses_its_array():
@@ -82,12 +161,12 @@ def test_every_state_comes_back_though_the_model_reuses_its_array():
         y[:] = np.sin(a * x) + b
         return View(Panel(Line(x, y), Line(x[: a + 1], y[: a + 1]) if b % 2 else None))
 
-    drawing = drawn(model, a=Slider(1, 40), b=Slider(0, 29))
+    series = swept(model, a=Slider(1, 40), b=Slider(0, 29)).panels[0].series
     for a, b in np.ndindex(40, 30):
-        arrays = drawing.scenes((a, b))[0].arrays
-        assert [len(mark[1]) for mark in arrays] == [600, a + 2][: 1 + b % 2]
-        assert np.abs(arrays[0][1] - np.sin((a + 1) * x) - b).max() <= 1e-4
-    assert drawing.sweep.panels[0].series[0, 0].packed.over == ()
+        assert np.abs(unpack(series[0, 1].packed.at((a, b))) - np.sin((a + 1) * x) - b).max() <= 2e-4
+        short = series[1, 1].packed.at((a, b))
+        assert len(unpack(short)) == a + 2 if b % 2 else not short
+    assert series[0, 0].packed.over == ()
 
 
 @given(st.lists(st.integers(1, 300), max_size=5), st.integers(0, 2000))

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -82,7 +83,6 @@ def test_a_false_claim_about_the_table_names_the_state():
         (lambda n: View(claims={"Never": None}), "never applies"),
         (lambda n: View(claims={"Odd": np.nan}), "must be True, False or None"),
         (lambda n: View(values={"v": 1} if n != 2 else {}), "at n=2: the value 'v' is missing"),
-        (lambda n: View(values={"v": 1j}), "'v' is complex"),
         (lambda n: View(values={"v": X}), "'v' is ndarray"),
         (lambda n: View(values={"n": n}), "a value and a control named 'n'"),
         (lambda n: View(values={"v": 1 / (n - 1)}), "at n=1: ZeroDivisionError"),
@@ -91,7 +91,9 @@ def test_a_false_claim_about_the_table_names_the_state():
         (lambda n: View(*[Panel()] * (1 + n)), "at n=1: the number of panels"),
         (lambda n: View(Panel(Line(X, X[1:]))), "x has 50 and y has 49"),
         (lambda n: View(Panel(Line(X, X * 1j))), "y holds complex numbers"),
-        (lambda n: View(Panel(Line(X, X, color="red"))), "no colour 'red'"),
+        (lambda n: View(Panel(Line(X[:4], [10, 1000, "n/a", 3]))), "the word 'n/a', at index 2"),
+        (lambda n: View(Panel(Line(X[:4], np.array([10, 1000, "n/a", 3])))), "such as '10', beside 'n/a'"),
+        (lambda n: View(Panel(Points(X[:3], pd.Series(["1.5", "--", "2"])))), "such as '1.5', beside '--'"),
         (lambda n: View(Panel(Heatmap(X, X[:3], np.zeros((50, 3))))), "Transpose"),
         (lambda n: View(Panel(y_range=(0, 1), y_scale="log")), "above 0"),
     ],
@@ -100,6 +102,31 @@ def test_a_mistake_names_the_illustration_and_the_authors_file(model, words):
     with pytest.raises(BookError, match=r"test_sweep\.py:\d+: Illustration 'demo'") as caught:
         swept(model)
     assert words in str(caught.value)
+
+
+def smallness(n):
+    return {
+        "Never negative": n >= 0,
+        f"{n} is small": n < 3,  # second
+    }
+
+
+def claiming(n):
+    return View(
+        claims={
+            "Whole": n % 1 == 0,
+            "Not two": n != 2,  # first
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "mark"), [(claiming, "# first"), (lambda n: View(claims=smallness(n)), "# second")]
+)
+def test_a_false_claim_names_its_own_line(model, mark):
+    with pytest.raises(BookError) as caught:
+        swept(model)
+    assert Path(__file__).read_text().splitlines()[caught.value.where.line - 1].endswith(mark)
 
 
 def test_a_missing_value_from_pandas_is_undefined():

@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Iterable, Mapping
+from datetime import date
 from numbers import Complex, Integral
 from typing import Any
 
@@ -15,7 +16,7 @@ MOST_CELLS = 2_000
 
 
 def _is_collection(given: Any) -> bool:
-    shape = getattr(given, "shape", None)
+    shape = getattr(given, "shape", None if unit_of(given) is None else ())
     return bool(shape) if shape is not None else isinstance(given, Iterable) and not isinstance(given, str)
 
 
@@ -29,13 +30,16 @@ def _scalar(what: str, given: Any, declared: Value) -> Scalar | complex:
                 raise
             raise BookError(f'{what} is in {unit}. Declare the unit to show, as Value(unit="...").') from None
     if hasattr(given, "__array__") and (array := np.asanyarray(given)).size == 1:
-        given = None if np.ma.is_masked(array) else array.item() if array.dtype.kind not in "mM" else array
+        array = array.astype("M8[us]") if array.dtype.kind == "M" else array
+        given = None if np.ma.is_masked(array) else array if array.dtype.kind == "m" else array.item()
     if isinstance(given, bool | Tex):
         return given
     if isinstance(given, str):
         return str(given)
     if is_missing(given):
         return np.nan
+    if isinstance(given, date):
+        return str(given).removesuffix(" 00:00:00")
     if isinstance(given, Integral) and abs(int(given)) < 2**63:
         return int(given) if abs(int(given)) >= declared.zero else 0
     if isinstance(given, Complex) and not hasattr(given, "as_integer_ratio"):

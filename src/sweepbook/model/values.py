@@ -51,13 +51,14 @@ class Tolerance:
 class Value:
     """How one value is named, written and compared. Magnitudes below `zero` count as exactly 0.
 
-    A table's `format` may name a format for each column.
+    A magnitude up to `floor` is written as less than that. A table's `format` may name one for each column.
     """
 
     label: str = ""
     format: str | Mapping[str, str] = ""
     unit: str = ""
     zero: float = 0.0
+    floor: float = 0.0
     tolerance: float | Tolerance | None = None
 
     def __post_init__(self) -> None:

@@ -18,9 +18,15 @@ _FRESH_START = re.compile(
     r"|l(?:angle|floor|ceil|brace|brack|[vV]ert)))$"
 )
 _OPERATOR = re.compile(r"(?:[-+−*×·]|\\(?:times|cdot|pm|mp))$")
-_NUMBER = re.compile(r"\(?[−+]?(?:[\d.,]+|∞)(?:\u00a0×\u00a010([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+))?%?\)?")
+_EXPONENT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_MAGNITUDE = rf"(?:[\d.,]+|∞)(?:\s×\s10{_EXPONENT.pattern})?%?"
+_NUMBER = re.compile(rf"\(?(?:<\s)?[−+]?{_MAGNITUDE}(?P<imaginary>\s[−+]\s{_MAGNITUDE}\s?i)?\)?")
+# What can follow a sum with no risk that it reads as a factor of the last term.
+_TERM_END = re.compile(r"$|[-+−=<>)\]},.;:&≈≠|$]|\\\\|\\(?:right|end|approx|neq?|q?quad|pm|to)\b")
 _PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_IN_MATHS = str.maketrans({"−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty ", "×": r"\times ", "\u00a0": ""})
+_IN_MATHS = str.maketrans(
+    {"i": r"\mathrm{i}", "−": "-", ",": "{,}", "%": r"\%", "∞": r"\infty ", "×": r"\times ", "\u00a0": ""}
+)
 _ESCAPED = str.maketrans(
     {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "-": "{-}", "\n": " "}
     | {sign: "\\" + sign for sign in "{}$&#_%"}
@@ -28,24 +34,28 @@ _ESCAPED = str.maketrans(
 
 
 class Setting(NamedTuple):
-    """Whether a place in a formula brackets a signed number, or a product such as 2 × 10⁻⁵, or is text."""
+    """Whether a place in a formula brackets a signed number, a product such as 2 × 10⁻⁵ or a complex
+    number, and whether it is text."""
 
     signed: bool = False
     product: bool = False
     text: bool = False
+    complex: bool = False
 
     def bracketed(self, number: str) -> str:
         risky = (self.signed and number.startswith(("−", "+"))) or (self.product and "×" in number)
+        if self.complex and (found := _NUMBER.fullmatch(number)) and found["imaginary"]:
+            risky = True
         return f"({number})" if risky else number
 
     def tex(self, written: str) -> str:
         """A group that shows `written`, whatever characters it holds."""
         written = self.bracketed(written)
-        if not (number := _NUMBER.fullmatch(written)):
+        if not _NUMBER.fullmatch(written):
             return rf"\text{{{written.translate(_ESCAPED)}}}"
-        if number[1]:
-            written = written.replace(number[1], f"^{{{number[1].translate(_PLAIN)}}}")
-        maths = written.translate(_IN_MATHS)
+        maths = _EXPONENT.sub(lambda found: f"^{{{found[0].translate(_PLAIN)}}}", written).translate(
+            _IN_MATHS
+        )
         return rf"\text{{\({maths}\)}}" if self.text else f"{{{maths}}}"
 
 
@@ -60,7 +70,7 @@ def setting_at(tex: str, start: int, end: int) -> Setting:
             break
         before, after = before[: wrapper.start()], after[1:]
     if after.startswith(("^", "!")):
-        return Setting(signed=True, product=True)
+        return Setting(signed=True, product=True, complex=True)
     if _FRESH_START.search(before) or (before.endswith("|") and before.count("|") % 2 == 1):
-        return Setting()
-    return Setting(signed=True, product=not _OPERATOR.search(before))
+        return Setting(complex=not _TERM_END.match(after))
+    return Setting(signed=True, product=not _OPERATOR.search(before), complex=True)

@@ -117,15 +117,17 @@ def _on_log_axis(
     lowest = np.where(dips, np.maximum(low, high - TOP_DECADES), low)
     blur = np.log10(1 + 10 ** (floor - 2 - lowest))
     # A curve that runs smoothly far under the floor cannot be carrying round-off of that size.
-    blur = np.nan_to_num(np.where(jagged, blur, np.minimum(blur, 0.3) * (lowest > floor - 5)))
-    blurred_sum = 2 * blur * (1 + blur * np.sqrt(points))
+    blur = np.nan_to_num(np.where(jagged, blur, np.minimum(blur, 0.05) * (lowest > floor - 5)))
+    blurred_sum = 2 * blur * (1 + jagged * blur * np.sqrt(points))
     new_high = np.nan_to_num(new["low"] + new["span"], nan=-np.inf)
     all_round_off = ~(high > floor) & (new_high < floor) & (jagged | (new["jagged"] == 1))
     free = np.where(all_round_off | dips, np.inf, 0)
     return allowed | {
         "low": allowed["low"] + blur + free,
         "span": allowed["span"] + blur + free,
-        "high": np.where(dips & ~all_round_off, allowed["low"] + 1e-7 * span + blur, np.inf),
+        "high": np.where(
+            all_round_off, np.inf, allowed["low"] + 1e-7 * (span + np.abs(low)) + 10 ** (floor - 2 - high)
+        ),
         "shape": allowed["shape"] + np.where(blur > 0, blurred_sum / span, 0) + free,
         "top shape": np.where(dips & ~all_round_off, sums + blurred_sum / TOP_DECADES, np.inf),
         "gaps": np.where(jagged & (blur > 0.3), np.inf, free),

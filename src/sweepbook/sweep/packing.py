@@ -28,7 +28,7 @@ from numpy.typing import NDArray
 from sweepbook.model.arrays import ArraySpec
 from sweepbook.model.scales import Floats, Scale
 
-CURVE_STEPS, FIELD_STEPS = 5_000, 500
+CURVE_STEPS, FIELD_STEPS = 5_000, 256
 SHORT = 64
 MOST_DIGITS = 13
 
@@ -117,7 +117,7 @@ def _counted(rows: Floats, finest: Integers, digits: Integers) -> Floats:
         return np.rint(counts, out=counts)
     coarser = np.where(digits > 0, np.fmax(_exponent(np.abs(rows)) - digits + 1 - finest, 0), 0)
     mantissas = np.rint(_shifted(rows, -finest - coarser.astype(int)))
-    return np.asarray(mantissas + np.copysign(9 * _POWERS[digits - 1] * coarser, rows))
+    return np.asarray(mantissas + np.copysign(_POWERS[digits] // 10 * 9 * coarser, rows))
 
 
 def _uncounted(counts: Any, finest: int, digits: int) -> Floats:

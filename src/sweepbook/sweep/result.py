@@ -102,5 +102,8 @@ class Sweep:
         formats, unit = spec or declared.format, "" if bare else declared.unit
         if isinstance(value, ValueTable):
             return "; ".join(", ".join(row) for row in (value.headings, *written_rows(value, formats)) if row)
-        text = written(value, formats if isinstance(formats, str) else "")
+        formats = formats if isinstance(formats, str) else ""
+        if declared.floor and isinstance(value, float | int) and abs(value) <= declared.floor:
+            return ("<\u00a0" if bare else "less than ") + with_unit(written(declared.floor, formats), unit)
+        text = written(value, formats)
         return with_unit(f"({text})" if unit and isinstance(value, complex) else text, unit)
