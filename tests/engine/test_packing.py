@@ -100,7 +100,8 @@ def test_the_browser_decodes_as_python_does_and_shows_only_true_digits(in_browse
         keep = ["curve", "each", "field", "exact"][seed % 4]
         given_rows += list(rows)
         texts += packed(rows, keep, scale, shape=(3, 3) if rows.shape[1] == 360 else ())
-    script = "texts => texts.map(unpack).map(a => [...a.values].map(v => [v, v == v && plainNumber(a, v), v == v && lastPlace(a, v)]))"
+    script = """texts => texts.map(unpack).map(array => [...array.values].map(v =>
+        Number.isNaN(v) ? [v, "", 0] : [v, plainNumber(array, v), lastPlace(array, v)]))"""
     for row, text, decoded in zip(given_rows, texts, in_browser(script, texts), strict=True):
         np.testing.assert_array_equal([float(value) for value, _, _ in decoded], unpack(text))
         for true, (_, shown, last) in zip(row, decoded, strict=True):
