@@ -3,7 +3,7 @@ import math
 import pytest
 from drawn_lines import DRAWN_CODE, STEPS, STEPS_PROSE, drawn_code, drawn_lines
 from playwright.sync_api import expect
-from support import COOLING, heat_book, served, settle, slide
+from support import COOLING, HEAT, heat_book, served, settle, slide
 
 from sweepbook import build
 
@@ -224,3 +224,27 @@ def test_the_theme_switch_recolours_the_figure_and_is_remembered(visit, url):
     page.reload()
     settle(page, "cooling")
     assert light != dark == drawn_lines(page, "cooling")[0]["color"]
+
+
+def test_a_page_in_hebrew_runs_right_to_left_but_its_numbers_and_sliders_do_not(visit, tmp_path):
+    model = HEAT.replace("Slider(0, 0.5, step=0.005, default=0.2,", "Slider([-0.5, 0, 0.5],")
+    files = {
+        "pyproject.toml": '[tool.sweepbook]\nlanguage = "he"',
+        "heat.py": model.replace("kept <= 1", "True"),
+        "content/a.md": "# חום\n\n/// illustration | heat:cooling\nבזמן {{ t }} המוט חם.\n///\n",
+    }
+    page = visit((build(heat_book(tmp_path, **files)).out / "a.html").as_uri() + "?cooling--pin.t=-0.5")
+    assert page.locator(".book-title").bounding_box()["x"] > page.locator(".theme-switch").bounding_box()["x"]
+    first, last = (end.bounding_box()["x"] for end in page.locator(".end").all())
+    assert first < last
+    for place in ("[data-value=t]", ".reading", ".pinned-note button"):
+        assert page.locator(place).evaluate("""(element) => {
+            const text = document.createNodeIterator(element, NodeFilter.SHOW_TEXT).nextNode();
+            const [sign, digit] = [0, 1].map((step) => {
+                const range = new Range(), at = text.data.indexOf("−") + step;
+                range.setStart(text, at);
+                range.setEnd(text, at + 1);
+                return range.getBoundingClientRect().x;
+            });
+            return sign < digit;
+        }""")

@@ -100,12 +100,13 @@ def test_a_presentation_with_a_pin_and_a_readouts_plot_fits_a_projector(chapter,
         assert page.locator(".presentation .plot").first.bounding_box()["height"] > 140
 
 
-def test_the_most_controls_fit_a_phone_on_its_side_with_their_figure(chapter):
-    page = chapter("c13-d07", {"width": 740, "height": 360})
+@pytest.mark.parametrize(("width", "height"), [(640, 360), (568, 320)])
+def test_the_widest_controls_fit_a_phone_on_its_side_with_their_figure(chapter, width, height):
+    page = chapter("c13-d07", {"width": width, "height": height})
     controls, plot = (
         page.locator(f"#c13-d07 {part}").first.bounding_box() for part in (".controls", ".plot")
     )
-    assert plot["y"] + plot["height"] - controls["y"] <= 360
+    assert plot["y"] + plot["height"] - controls["y"] <= height
 
 
 def test_an_open_answer_offers_to_hide_itself(chapter):

@@ -5,7 +5,7 @@ import { readAddress, setAddress } from "./address.js";
 import { closest, findAll, visibleText } from "./dom.js";
 import { readStop, setReading, setStop } from "./inputs.js";
 import { loadOnce, persist, retryTime } from "./load.js";
-import { page, word } from "./settings.js";
+import { isolated, page, word } from "./settings.js";
 import { Status } from "./status.js";
 import { cancelPrefetch, prefetch, Store } from "./store.js";
 import { LiveText } from "./text.js";
@@ -166,7 +166,7 @@ export class Illustration {
 
   /** A state in words. @param {State} state */
   describe(state) {
-    return this.controls.map(({ label, texts }, axis) => `${label}: ${texts[state[axis]]}`).join(" · ");
+    return this.controls.map(({ label, texts }, axis) => `${label}: ${isolated(texts[state[axis]])}`).join(" · ");
   }
 
   /** Show the inputs' state if all that it needs is here; otherwise fetch that and come back. */
