@@ -13,6 +13,9 @@ import pytest
 from sweepbook.errors import Where
 from sweepbook.sweep.batch import Options, sweep_all
 from sweepbook.sweep.tables import table_text
+from sweepbook.sweep.workers.threads import VARIABLES
+
+ONE_THREAD = dict.fromkeys(VARIABLES, "1")
 
 # Each call is logged outside the book, in a file that the model only appends to.
 MODEL = """\
@@ -45,7 +48,7 @@ except KeyboardInterrupt:
 except BookError as error:
     sys.exit(str(error))
 print([sweep.values["y"].items() for sweep in sweeps.values()])
-print(*sorted({{"joblib", "tqdm", "importlib.metadata", "multiprocessing"}} & sys.modules.keys()))
+print(*sorted({{"loky", "tqdm", "importlib.metadata", "multiprocessing"}} & sys.modules.keys()))
 """
 
 
@@ -59,7 +62,7 @@ class Models:
         self.root, self.outside, self.log = folder / "book", folder / "outside", folder / "calls"
         (self.root / "content").mkdir(parents=True)
         self.outside.mkdir()
-        self.targets, self.warnings, self.processes = [], [], []
+        self.targets, self.warnings, self.notes, self.processes = [], [], [], []
 
     def write(self, name, text):
         (path := self.root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -75,9 +78,11 @@ class Models:
 
     def sweep(self, **options):
         self.log.write_text("")
-        self.warnings = []
+        self.warnings, self.notes = [], []
         places = dict.fromkeys(self.targets, Where("page"))
-        sweeps = sweep_all(self.root, places, 10**6, Options(**{"jobs": 1, **options}), self.warnings)
+        sweeps = sweep_all(
+            self.root, places, 10**6, Options(**{"jobs": 1, **options}), self.warnings, self.notes
+        )
         return {sweep.id: sweep for sweep in sweeps.values()}
 
     def y(self, **options):
@@ -97,7 +102,9 @@ class Models:
         """The same sweep in a process of its own, which has no threads and so can fork."""
         self.log.write_text("")
         code = IN_A_PROCESS.format(root=str(self.root), targets=self.targets, options=options)
-        return self.launch("-c", code, stdout=subprocess.PIPE, stderr=stderr, env=os.environ | (env or {}))
+        return self.launch(
+            "-c", code, stdout=subprocess.PIPE, stderr=stderr, env=os.environ | ONE_THREAD | (env or {})
+        )
 
     def launch(self, *arguments, **options):
         command = [sys.executable, *arguments]

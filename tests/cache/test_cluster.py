@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 from sweepbook import BookError
-from sweepbook.sweep.workers import cluster
+from sweepbook.sweep.workers import cluster, dask_worker
 
 
 @pytest.fixture
@@ -99,7 +99,7 @@ def test_a_cluster(book, dask):
 
 
 def test_no_scheduler_at_the_address(book, monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(dask_worker, "CONNECT_SECONDS", 0.3)
     book.model("a")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -109,6 +109,8 @@ def test_no_scheduler_at_the_address(book, monkeypatch):
 
 def test_without_dask_the_extra_is_named(book, monkeypatch):
     monkeypatch.delitem(sys.modules, cluster.__name__)
+    monkeypatch.delitem(sys.modules, dask_worker.__name__)
+    monkeypatch.delattr("sweepbook.sweep.workers.dask_worker")
     monkeypatch.setitem(sys.modules, "distributed", None)
     book.model("a")
     with pytest.raises(BookError, match="'dask' extra"):

@@ -10,7 +10,7 @@ from hypothesis.extra import numpy as arrays
 from support import ROOT
 
 from sweepbook import BookError, Tex, shared
-from sweepbook.model.serialize import Frozen, copied, freeze, thaw
+from sweepbook.model.serialize import copied, deserialize, serialize
 
 TRAINING = """
 import time
@@ -119,12 +119,10 @@ def test_outside_a_build_it_is_a_memoised_function():
 
 
 def test_one_caller_cannot_spoil_it_for_the_next():
-    source = np.zeros(4)
-    run = shared(lambda: {"steps": [Box([1])], "weights": source})
+    run = shared(lambda: {"steps": [Box([1])], "weights": np.zeros(4)})
     first = run()
     first["steps"][0].item.append(2)
     first["steps"].clear()
-    source += 1
     with pytest.raises(ValueError, match="read-only"):
         first.pop("weights")[0] = 1
     with pytest.raises(ValueError, match="WRITEABLE"):
@@ -152,7 +150,12 @@ LEAVES = KEYS | st.floats() | st.complex_numbers() | st.text().map(Tex) | st.flo
 PLAIN = st.recursive(
     LEAVES | st.lists(st.floats(), min_size=9) | st.lists(st.text(max_size=2), min_size=9),
     lambda inner: (
-        st.lists(inner) | st.dictionaries(KEYS, inner) | st.builds(Pair, inner, inner) | st.builds(Box, inner)
+        st.lists(inner)
+        | st.dictionaries(KEYS, inner)
+        | st.builds(Pair, inner, inner)
+        | st.builds(Box, inner)
+        | inner.map(lambda item: [Pair(item, n) for n in range(9)])
+        | inner.map(lambda item: [{"a": item, "b": n} for n in range(9)])
     ),
     max_leaves=8,
 )
@@ -160,7 +163,7 @@ PLAIN = st.recursive(
 
 @given(PLAIN)
 def test_plain_data_survives_as_bytes(value):
-    again = copied(thaw(Frozen.from_bytes(freeze(value).to_bytes())))
+    again = copied(deserialize(serialize(value)))
     assert (type(again), repr(again)) == (type(value), repr(value))
 
 
@@ -179,3 +182,87 @@ def test_changing_its_array_gets_a_hint(book, change):
     book.model("a", f"path = slow()\n{change}", "@shared\ndef slow(): return np.zeros(3)")
     with pytest.raises(BookError, match=r"read-only.*\.copy\(\)"):
         book.sweep()
+
+
+SCALED = """
+import functools
+def scaled(function, by):
+    @functools.wraps(function)
+    def wrapper(x): return by * function(x)
+    return wrapper
+class Scaled:
+    def __init__(self, function, by):
+        functools.update_wrapper(self, function)
+        self.by = by
+    def __call__(self, x): return self.by * self.__wrapped__(x)
+    def method(self, x): return self(x)
+def f(x): return x
+def times(by, x): return by * x
+def with_default(by):
+    def g(x, by=by): return by * x
+    return g
+"""
+
+
+@pytest.mark.parametrize("cache", [True, False])
+@pytest.mark.parametrize(
+    "make",
+    [
+        "scaled(f, by)",
+        "Scaled(f, by)",
+        "Scaled(f, by).method",
+        "functools.partial(times, by)",
+        "functools.cache(scaled(f, by))",
+        "with_default(by)",
+        "scaled(f, np.array(by))",
+        "(lambda view: lambda x: x * view[0])(memoryview(np.array([by])))",
+    ],
+)
+def test_functions_that_differ_only_in_what_they_hold(book, make, cache):
+    book.model("a", "y = one(1) + other(1)", f"{SCALED}one, other = (shared({make}) for by in (1, 1000))")
+    assert [book.y(cache=cache), book.y(cache=cache)] == [[1001], [1001]]
+
+
+@pytest.mark.parametrize(
+    ("read", "change"),
+    [
+        ("G", "solver.G = {}"),
+        ("helper()", "solver.G = {}"),
+        ("TABLE['g']", "solver.TABLE.update(g={})"),
+        ("ARRAY[0]", "solver.ARRAY[0] = {}"),
+        ("Settings.g", "solver.Settings.g = {}"),
+        ("settings.g", "solver.settings.g = {}"),
+        ("config.G", "solver.config.G = {}"),
+        ("globals()['G']", "solver.G = {}"),
+        ("late()", "solver.config.G = {}"),
+    ],
+)
+def test_data_that_another_module_sets(book, read, change):
+    book.write("config.py", "G = 0")
+    solver = f"""
+        import config, numpy, sweepbook
+        G, TABLE, ARRAY = 0, dict(g=0), numpy.zeros(2)
+        class Settings: g = 0
+        settings = Settings()
+        def helper(): return G
+        def late():
+            from config import G
+            return G
+        @sweepbook.shared
+        def fall(): return {read}
+    """
+    book.write("solver.py", solver)
+    book.model("b", "y = solver.fall() * (k == 3)", "import solver")
+    for g in (1, 2):
+        book.model("a", "y = solver.fall()", f"import solver\n{change.format(g)}")
+        assert book.y() == [g, g]
+    book.targets = ["a:model"]
+    book.model("a", f"{change.format('k')}\ny = solver.fall()", "import solver")
+    assert book.sweep()["a"].values["y"].items() == list(range(10))
+
+
+def test_old_results_of_an_edited_function_are_removed(book):
+    for n in range(3):
+        book.model("a", "y = slow()", f"@shared\ndef slow(): return {n}")
+        assert book.y() == [n]
+    assert len(list((book.root / ".sweepbook").glob("shared-*"))) == 1

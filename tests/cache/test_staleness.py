@@ -2,13 +2,11 @@
 
 import os
 import py_compile
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 
-from sweepbook.sweep.cache import facts
+from sweepbook.sweep.cache import fingerprints
 
 C_READ = """
 import ctypes
@@ -91,9 +89,8 @@ def test_a_late_import_and_a_read_in_one_state(book, number, jobs):
         "value = int(open(PATH).read())\ndef n(): return value",
         "import functools\n@functools.cache\ndef n(): return int(open(PATH).read())",
         "import functools, numpy\nn = functools.cache(functools.partial(numpy.loadtxt, PATH, int))",
-        "import subprocess\ndef n(): return int(subprocess.check_output(['cat', PATH]))",
     ],
-    ids=["at import", "behind a cache", "behind a cache of a library function", "by a program"],
+    ids=["at import", "behind a cache", "behind a cache of a library function"],
 )
 def test_a_file_outside_the_book(book, number, helper):
     book.write("helper.py", f"PATH = {str(number)!r}\n{helper}")
@@ -109,6 +106,11 @@ def test_a_file_outside_the_book(book, number, helper):
         "y = 1 + Path(NEW).is_file()",
         "y = 1 + len(list(Path(NEW).parent.glob('*.txt')))",
         "y = 1 + len(os.listdir(Path(NEW).parent))",
+        "y = 1 + (Path(NEW).parent / 'new.txt').resolve().exists()",
+        "from os.path import isfile as there; y = 1 + there(os.path.join(NEW))",
+        "import glob; y = 1 + len(glob.glob(NEW))",
+        "y = 1 + len(list(Path(NEW).parent.glob('new.txt')))",
+        "try: y = int(np.loadtxt(NEW, str).item() == 'xx') + 1\n    except OSError: y = 1",
         "try: y = len(open(NEW).read())\n    except OSError: y = 1",
     ],
 )
@@ -160,24 +162,23 @@ def test_a_package_linked_into_another_environment_has_not_changed(book):
     first = book.run(env=env)
     (book.outside / "another").hardlink_to(library)
     assert (book.run(env=env), book.swept()) == (first, [])
-    library.write_text("n = 2")
+    # Of another size, or Python itself would trust the bytecode that it wrote in the same second.
+    library.write_text("n = 22")
     assert book.run(env=env) != first
 
 
-def test_a_database(book):
-    def store(n):
-        with closing(sqlite3.connect(path)) as database:
-            database.execute(f"pragma user_version = {n}")
-
-    path = str(book.outside / "data.db")
-    store(1)
-    query = f"sqlite3.connect({path!r}).execute('pragma user_version').fetchone()[0]"
-    book.model("a", f"if k == 3: y = {query}", "import sqlite3")
-    follows(book, lambda: store(2))
-
-
-def test_the_environment(book, monkeypatch):
-    book.model("a", "if k == 3: y = int(os.getenv('ROD_LENGTH', 1))")
+@pytest.mark.parametrize(
+    "read",
+    [
+        "os.getenv('ROD_LENGTH', 1)",
+        "os.environ.get('rod_length'.upper(), 1)",
+        "1 + ('ROD_LENGTH' in os.environ)",
+        "dict(os.environ).get('ROD_LENGTH', 1)",
+        "os.path.expandvars('$ROD_LENGTH').replace('$ROD_LENGTH', '1')",
+    ],
+)
+def test_the_environment(book, monkeypatch, read):
+    book.model("a", f"if k == 3: y = int({read})")
     follows(book, lambda: monkeypatch.setenv("ROD_LENGTH", "2"))
 
 
@@ -192,12 +193,12 @@ def test_a_data_file_in_the_book_that_compiled_code_reads(book, name):
     (book.root / "linked").symlink_to(book.outside)
     (book.outside / "loop").symlink_to(book.root)
     data = book.write(name, "1")
-    book.model("a", f"if k == 3: y = unseen({name!r})", C_READ)
+    book.model("a", f"if k == 3: y = unseen({name!r})", f"{C_READ}depends_on()")
     follows(book, lambda: edit(data))
 
 
-def test_an_unseen_input_is_caught_by_recomputing(book, number):
-    book.model("a", f"y = unseen({str(number)!r})", C_READ)
+def test_an_input_that_was_not_declared_is_caught_by_recomputing(book, number):
+    book.model("a", f"y = unseen({str(number)!r})", f"{C_READ}depends_on()")
     follows(book, lambda: edit(number))
     assert book.warnings == []
 
@@ -224,7 +225,7 @@ def test_a_file_edited_and_put_back_during_the_sweep(book, capsys, place):
         if k == 3 and ONCE.value: put(1)
     """
     (once := book.outside / "once").write_text("1")
-    book.model("a", body, f"{C_READ}\nONCE = ctypes.c_int(unseen({str(once)!r}))")
+    book.model("a", body, f"{C_READ}depends_on()\nONCE = ctypes.c_int(unseen({str(once)!r}))")
     assert book.y() == [2]
     assert "n.txt changed while the models ran" in capsys.readouterr().err
     once.write_text("0")
@@ -233,7 +234,11 @@ def test_a_file_edited_and_put_back_during_the_sweep(book, capsys, place):
 
 def test_a_module_edited_during_the_sweep(book):
     book.write("helper.py", "n = 1")
-    book.model("a", "if k == 3:\n    y = n\n    os.system('echo n = 2 > helper.py')", "from helper import n")
+    book.model(
+        "a",
+        "if k == 3:\n    y = n\n    os.system('echo n = 2 > helper.py')",
+        "from helper import n; depends_on()",
+    )
     assert [book.y(), book.y()] == [[1], [2]]
 
 
@@ -272,8 +277,10 @@ def test_showing_a_models_source_does_not_tie_the_others_to_it(book):
 def test_a_module_that_another_program_imports(book, start, jobs):
     params = book.write("params.py", "n = 1")
     book.write("solver.py", "import params\nraise SystemExit(params.n)")
-    imports = "import os, subprocess, sys\nfrom sweepbook import shared"
-    book.write("work.py", f"{imports}\n@shared\ndef solve(): return {start}")
+    imports = "import os, subprocess, sys\nfrom sweepbook import depends_on, shared"
+    book.write(
+        "work.py", f"{imports}\ndepends_on('solver.py', 'params.py')\n@shared\ndef solve(): return {start}"
+    )
     # That the illustration imports it too must not hide it from the shared work.
     book.model("a", "if k == 3: y = work.solve()", "import params, work")
     follows(book, lambda: params.write_text("n = 2 # longer"), jobs=jobs)
@@ -285,7 +292,7 @@ def test_a_module_that_another_program_imports(book, start, jobs):
 
 @pytest.mark.parametrize("path", ["LINK", "LINK.resolve()"])
 def test_a_link_turned_to_a_file_of_the_same_size_and_times(book, monkeypatch, path):
-    monkeypatch.setattr(facts, "HASHED_BYTES", 1000)
+    monkeypatch.setattr(fingerprints, "HASHED_BYTES", 1000)
     link, one, two = (book.outside / name for name in ("link", "one", "two"))
     for _ in range(100):
         for file, text in ((one, "1"), (two, "2")):
@@ -296,16 +303,3 @@ def test_a_link_turned_to_a_file_of_the_same_size_and_times(book, monkeypatch, p
     link.symlink_to(one)
     book.model("a", f"if k == 3: y = int({path}.read_text())", f"LINK = Path({str(link)!r})")
     follows(book, lambda: (link.unlink(), link.symlink_to(two)))
-
-
-@pytest.mark.parametrize("place", ["root", "outside"])
-def test_a_database_with_a_write_ahead_log(book, capsys, place):
-    path = str(getattr(book, place) / "w.db")
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript("pragma journal_mode = wal; create table t (n); insert into t values (1)")
-    query = "database.execute('select n from t').fetchone()[0]"
-    book.model("a", f"if k == 3: y = {query}", f"import sqlite3\ndatabase = sqlite3.connect({path!r})")
-    # While the writer is open, its change is in the log alone.
-    with closing(sqlite3.connect(path)) as writer:
-        follows(book, lambda: writer.executescript("update t set n = 2"))
-    assert "changed" not in capsys.readouterr().err

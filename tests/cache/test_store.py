@@ -41,7 +41,7 @@ def test_a_warm_sweep_is_the_cold_one(book):
 
 
 @pytest.mark.parametrize("damage", ["empty", "cut", "flipped", "pickle"])
-@pytest.mark.parametrize("kind", ["sweep", "facts", "shared"])
+@pytest.mark.parametrize("kind", ["sweep", "inputs", "shared"])
 def test_a_damaged_file_is_rebuilt(book, kind, damage):
     book.model("a", "y = slow()[k]", "@shared\ndef slow(): return np.arange(10.0)")
     cold = book.everything()
@@ -118,11 +118,10 @@ def test_old_results_do_not_pile_up(book):
 
 
 def test_a_file_cannot_name_a_class_that_is_not_plain_data(tmp_path, monkeypatch):
-    store = Store(tmp_path, "edition")
-    from sweepbook.model.serialize import Frozen
+    store = Store(tmp_path, "version")
 
-    forged = Frozen(["dataclass", "subprocess:Popen", ["dict", ["scalars", []], ["scalars", []]]], [], {})
-    monkeypatch.setattr("sweepbook.sweep.cache.store.freeze", lambda value: forged)
+    forged = b'[["dataclass", "subprocess:Popen", ["dict", ["scalars", []], ["scalars", []]]], []]\n'
+    monkeypatch.setattr("sweepbook.sweep.cache.store.serialize", lambda value: forged)
     assert store.write("forged", None)
     assert store.read("forged") is None
 

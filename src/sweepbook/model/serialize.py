@@ -3,7 +3,8 @@
 import json
 import sys
 from dataclasses import fields, is_dataclass
-from typing import Any, NamedTuple
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -11,28 +12,6 @@ from sweepbook.errors import BookError
 from sweepbook.model.values import Tex
 
 _SCALARS = frozenset({type(None), bool, int, float, str})
-
-
-class Frozen(NamedTuple):
-    """`tree` is JSON. Its arrays index `buffers`, and its dataclasses and named tuples are in `classes`."""
-
-    tree: Any
-    buffers: list[bytes]
-    classes: dict[str, type]
-
-    def to_bytes(self) -> bytes:
-        head = json.dumps([self.tree, [len(buffer) for buffer in self.buffers]], separators=(",", ":"))
-        return b"".join([head.encode(), b"\n", *self.buffers])
-
-    @staticmethod
-    def from_bytes(data: bytes) -> "Frozen":
-        start = data.index(b"\n") + 1
-        tree, lengths = json.loads(data[:start])
-        buffers = []
-        for length in lengths:
-            buffers.append(data[start : start + length])
-            start += length
-        return Frozen(tree, buffers, {})
 
 
 def _is_named_tuple(kind: type) -> bool:
@@ -51,29 +30,37 @@ def _instance(kind: type, attributes: dict[str, Any]) -> Any:
     return item
 
 
-def freeze(value: Any) -> Frozen:
-    """A snapshot of `value`. What is not plain data is refused."""
+def serialize(value: Any, classes: dict[str, type] | None = None) -> bytes:
+    """A line of JSON, then the buffers that it refers to. The classes that it names are put in `classes`."""
     buffers: list[bytes] = []
-    classes: dict[str, type] = {}
+    met = {} if classes is None else classes
 
     def buffer(data: bytes) -> int:
         buffers.append(data)
         return len(buffers) - 1
 
     def named(kind: type) -> str:
-        classes[name := f"{kind.__module__}:{kind.__qualname__}"] = kind
+        met[name := f"{kind.__module__}:{kind.__qualname__}"] = kind
         return name
 
     def row(items: Any) -> list[Any]:
-        """Long rows of floats or of strings go round JSON, which is slow to write them."""
+        """A long row is written by column, with what repeats once, and its floats and strings in a buffer."""
         kinds = set(map(type, items))
-        if kinds == {float} and len(items) > 8:
+        kind = next(iter(kinds)) if len(kinds) == 1 and len(items) > 8 else object
+        if kind is float:
             return ["floats", buffer(np.array(list(items), "<f8").tobytes())]
-        if kinds == {str} and len(items) > 8:
-            lines = "\0".join(items).encode("utf-8", "surrogatepass")
-            if lines.count(0) == len(items) - 1:
-                return ["texts", buffer(lines)]
-        return ["scalars", list(items)] if kinds <= _SCALARS else ["nodes", list(map(node, items))]
+        if kind is str and (lines := "\0".join(items)).count("\0") == len(items) - 1:
+            return ["texts", buffer(lines.encode("utf-8", "surrogatepass"))]
+        if kinds <= _SCALARS:
+            return ["scalars", list(items)]
+        if len(items) > 8 and len(distinct := {id(item): item for item in items}) < len(items):
+            places = {address: place for place, address in enumerate(distinct)}
+            return ["repeats", row(list(distinct.values())), [places[id(item)] for item in items]]
+        if _is_named_tuple(kind) and all(items):
+            return ["records", named(kind), [row(column) for column in zip(*items, strict=True)]]
+        if kind is dict and len(keys := set(map(tuple, items))) == 1 and set(map(type, *keys)) == {str}:
+            return ["dicts", *keys, [row(column) for column in zip(*map(dict.values, items), strict=True)]]
+        return ["nodes", list(map(node, items))]
 
     def node(item: Any) -> Any:
         kind = type(item)
@@ -104,32 +91,44 @@ def freeze(value: Any) -> Frozen:
             "named tuples and dataclasses of them."
         )
 
-    return Frozen(node(value), buffers, classes)
+    head = json.dumps([node(value), [len(buffer) for buffer in buffers]], separators=(",", ":"))
+    return b"".join([head.encode(), b"\n", *buffers])
 
 
-def _loaded_class(name: str) -> type:
+def _loaded_class(name: str) -> Any:
     """Nothing is imported, and `vars` sets off no lazy attribute."""
     module, _, path = name.partition(":")
     found: Any = sys.modules[module]
     for part in path.split("."):
         found = vars(found)[part]
-    if not isinstance(found, type):
-        raise TypeError(name)
     return found
 
 
-def thaw(frozen: Frozen) -> Any:
-    """The value again, with read-only arrays. A damaged tree raises whatever it trips over."""
+def deserialize(data: bytes, classes: dict[str, type] | None = None) -> Any:
+    """The value again, with read-only arrays. Damaged data raises whatever it trips over."""
+    tree, lengths = json.loads(data[: (start := data.index(b"\n") + 1)])
+    buffers = [data[first:last] for first, last in pairwise(accumulate(lengths, initial=start))]
 
-    def row(how: str, items: Any) -> Any:
+    def row(how: str, items: Any, rest: Any = None) -> Any:
         if how == "floats":
-            return np.frombuffer(frozen.buffers[items], "<f8").tolist()
+            return np.frombuffer(buffers[items], "<f8").tolist()
         if how == "texts":
-            return frozen.buffers[items].decode("utf-8", "surrogatepass").split("\0")
+            return buffers[items].decode("utf-8", "surrogatepass").split("\0")
+        if how == "repeats":
+            return map(list(row(*items)).__getitem__, rest)
+        if how in ("records", "dicts"):
+            rows = zip(*(row(*column) for column in rest), strict=True)
+            if how == "dicts":
+                return [dict(zip(items, each, strict=True)) for each in rows]
+            record = kind(items, _is_named_tuple)
+            return [tuple.__new__(record, each) for each in rows]
         return items if how == "scalars" else map(value, items)
 
-    def kind(name: str) -> type:
-        return frozen.classes.get(name) or frozen.classes.setdefault(name, _loaded_class(name))
+    def kind(name: str, is_plain: Any) -> Any:
+        found = (classes or {}).get(name) or _loaded_class(name)
+        if not (isinstance(found, type) and is_plain(found)):
+            raise TypeError(name)
+        return found
 
     def value(node: Any) -> Any:
         if type(node) is not list:
@@ -143,7 +142,7 @@ def thaw(frozen: Frozen) -> Any:
             return dict(zip(row(*node[1]), row(*node[2]), strict=True))
         if tag == "array":
             dtype = np.lib.format.descr_to_dtype(value(node[1]))
-            return np.frombuffer(frozen.buffers[node[3]], dtype).reshape(node[2])
+            return np.frombuffer(buffers[node[3]], dtype).reshape(node[2])
         if tag == "numpy":
             return value(node[1])[()]
         if tag == "tex":
@@ -151,18 +150,18 @@ def thaw(frozen: Frozen) -> Any:
         if tag == "complex":
             return complex(node[1], node[2])
         if tag == "bytes":
-            return frozen.buffers[node[1]]
-        if tag == "named" and _is_named_tuple(kind(node[1])):
-            return tuple.__new__(kind(node[1]), row(*node[2]))
-        if tag == "dataclass" and is_dataclass(kind(node[1])):
-            return _instance(kind(node[1]), value(node[2]))
+            return buffers[node[1]]
+        if tag == "named":
+            return tuple.__new__(kind(node[1], _is_named_tuple), row(*node[2]))
+        if tag == "dataclass":
+            return _instance(kind(node[1], is_dataclass), value(node[2]))
         raise ValueError(tag)
 
-    return value(frozen.tree)
+    return value(tree)
 
 
 def copied(item: Any) -> Any:
-    """A thawed value in containers of its own. The arrays' data is shared, being read-only."""
+    """A deserialized value in containers of its own. The arrays' data is shared, being read-only."""
     kind = type(item)
     if kind is np.ndarray:
         return item.view()

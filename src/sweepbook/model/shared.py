@@ -1,88 +1,44 @@
 """The `@shared` decorator, for one expensive run that feeds many states."""
 
-import hashlib
 import inspect
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass
 from functools import wraps
-from pathlib import Path
-from typing import Any, NamedTuple, ParamSpec, Protocol, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
-from sweepbook.errors import BookError, Where
-from sweepbook.model.serialize import Frozen, copied, freeze, thaw
+from sweepbook.errors import BookError
+from sweepbook.model.hashing import Hasher
+from sweepbook.model.serialize import copied, deserialize, serialize
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Call(NamedTuple):
-    """A shared function with its arguments, and the modules whose code it starts from.
-
-    Once it has run, `warning` says why it is not repeatable, if it is not.
-    """
+@dataclass
+class SharedCall:
+    """A call of a shared function, with the author's files that it starts from and its serialized result."""
 
     key: str
-    modules: tuple[str, ...]
-    warning: BookError | None = None
+    files: set[str]
+    result: bytes | None = None
 
 
-class Keeper(Protocol):
-    """Where a build keeps results. After `get` has given None it is owed a `put`, of None for a failure."""
+stores: dict[int, Callable[[SharedCall], AbstractContextManager[None]]] = {}
+"""The running build's store, which fills in a result that it has on entry, and takes a new one on exit.
 
-    def get(self, call: Call) -> bytes | None: ...
-
-    def put(self, call: Call, result: bytes | None) -> None: ...
-
-
-# An author's call carries no handle on the build that it runs in, so the build leaves one here.
-# It is listed by process, since one that a model forks for itself must not use it.
-_keepers: dict[int, Keeper] = {}
+It is listed by process id, since a process that a model forks for itself must not use it.
+"""
 
 
-@contextmanager
-def kept_by(keeper: Keeper) -> Iterator[None]:
-    _keepers[os.getpid()] = keeper
+def _serialized(value: Any, classes: dict[str, type], subject: str) -> bytes:
     try:
-        yield
-    finally:
-        _keepers.pop(os.getpid(), None)
-
-
-def _frozen(value: Any, subject: str) -> Frozen:
-    try:
-        return freeze(value)
+        return serialize(value, classes)
     except BookError as error:
         raise BookError(f"the shared function {subject} {error.message}") from None
-
-
-def _unrepeatable(function: Any, sign: str) -> BookError:
-    code = function.__code__
-    return BookError(
-        f"The shared function {function.__name__} is not repeatable: it {sign}. Seed its random numbers "
-        "inside the function, as with rng = np.random.default_rng(0) or np.random.seed(0).",
-        Where(code.co_filename.removeprefix(f"{Path.cwd()}{os.sep}"), code.co_firstlineno),
-    )
-
-
-def _through(keeper: Keeper, call: Call, compute: Callable[[], Frozen], function: Any, lasting: bool) -> Any:
-    if lasting and (kept := keeper.get(call)) is not None:
-        # It may name a class that only the function itself imports.
-        with suppress(Exception):
-            return thaw(Frozen.from_bytes(kept))
-    from sweepbook.model.chance import unseeded
-
-    result = None
-    try:
-        with unseeded() as signs:
-            result = compute()
-        if signs:
-            call = call._replace(warning=_unrepeatable(function, signs[0]))
-    finally:
-        keeper.put(call, result.to_bytes() if result and lasting else None)
-    return thaw(result)
 
 
 def shared(function: Callable[P, R]) -> Callable[P, R]:
@@ -90,31 +46,36 @@ def shared(function: Callable[P, R]) -> Callable[P, R]:
 
     Arguments and result must be plain data. The result's arrays are read-only.
     """
-    signature, inner = inspect.signature(function), inspect.unwrap(function)
-    name = getattr(inner, "__qualname__", type(inner).__name__)
-    # A name does not tell apart the functions that one definition makes, so those stay in memory.
-    lasting = inspect.isfunction(inner) and "<" not in name
-    homes = (sys._getframe(1).f_globals.get("__name__", ""), getattr(inner, "__module__", ""))
-    identity = f"{homes}:{name}:{inner.__code__.co_firstlineno if lasting else 0}"
-    results: dict[str, Any] = {}
+    signature, name = inspect.signature(function), getattr(function, "__qualname__", type(function).__name__)
+    home = sys._getframe(1).f_code.co_filename
+    results: dict[str, tuple[Any, list[object]]] = {}
+    # What the function does to its own data, as when it counts its calls, does not make it another function.
+    before_own_changes: dict[str, str] = {}
     lock = threading.RLock()
+
+    def result_of(call: SharedCall, version: str, args: Any, kwargs: Any) -> Any:
+        if call.result is not None:
+            # It may name a class that only the function itself imports.
+            with suppress(Exception):
+                return deserialize(call.result)
+        classes: dict[str, type] = {}
+        call.result = _serialized(function(*args, **kwargs), classes, f"{name} returned")
+        before_own_changes[Hasher().hex(function)] = version
+        return deserialize(call.result, classes)
 
     @wraps(function)
     def memoised(*args: P.args, **kwargs: P.kwargs) -> R:
-        bound = signature.bind(*args, **kwargs)
+        bound, hasher = signature.bind(*args, **kwargs), Hasher()
         bound.apply_defaults()
-        given = _frozen(dict(bound.arguments), f"{name} was given")
-        key = hashlib.sha256(identity.encode() + given.to_bytes()).hexdigest()[:32]
-
-        def compute() -> Frozen:
-            return _frozen(function(*args, **kwargs), f"{name} returned")
-
         with lock:
-            if key not in results and inspect.isfunction(inner) and (keeper := _keepers.get(os.getpid())):
-                modules = (*homes, *(kind.__module__ for kind in given.classes.values()))
-                results[key] = _through(keeper, Call(key, modules), compute, inner, lasting)
-            elif key not in results:
-                results[key] = thaw(compute())
-        return cast(R, copied(results[key]))
+            version = before_own_changes.get(current := hasher.hex(function), current)
+            if (key := hasher.hex([version, dict(bound.arguments)])) not in results:
+                _serialized(dict(bound.arguments), {}, f"{name} was given")
+                call = SharedCall(f"shared-{hasher.hex(name)[:8]}-{key}", hasher.files or {home})
+                store = None if hasher.opaque else stores.get(os.getpid())
+                with store(call) if store else nullcontext():
+                    # Holding the opaque objects keeps their addresses from being used again.
+                    results[key] = result_of(call, version, args, kwargs), hasher.opaque
+        return cast(R, copied(results[key][0]))
 
     return memoised

@@ -1,26 +1,19 @@
 """Sweeping all the illustrations of a book."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from sweepbook.errors import BookError, Where
 from sweepbook.model.illustrations import Illustration
-from sweepbook.model.shared import kept_by
 from sweepbook.sweep.blame import crashes_traced, defined_at
-from sweepbook.sweep.cache.parts import Parts
-from sweepbook.sweep.cache.shelf import Shelf
-from sweepbook.sweep.cache.vault import Vault
-from sweepbook.sweep.loading import inside
+from sweepbook.sweep.cache.results import ResultCache
 from sweepbook.sweep.result import Sweep
 from sweepbook.sweep.run import refuse_if_too_large
-from sweepbook.sweep.workers.dispatch import Dispatcher
-from sweepbook.sweep.workers.ledger import Ledger
-from sweepbook.sweep.workers.models import Models
+from sweepbook.sweep.workers.models import Models, open_models
 from sweepbook.sweep.workers.progress import Progress
-from sweepbook.sweep.workers.task import Task
-from sweepbook.sweep.workers.threads import one_thread
+from sweepbook.sweep.workers.scheduler import Scheduler
 
 
 @dataclass(frozen=True)
@@ -57,40 +50,29 @@ def _load(models: Models, targets: Mapping[str, Where], limit: int) -> dict[Illu
     return found
 
 
-def _tasks(found: Mapping[Illustration, str], models: Models, vault: Vault | None) -> list[Task]:
-    tasks, files = [], vault.store.names() if vault else []
-    for illustration, target in found.items():
-        parts = Parts(vault, target, illustration.grid) if vault else None
-        tasks.append(task := Task(target, illustration, parts))
-        if parts:
-            task.resume(parts.load(files), models.fingerprint)
-    return tasks
-
-
 def sweep_all(
     root: Path,
     targets: Mapping[str, Where],
     limit: int,
     options: Options,
     warnings: list[BookError] | None = None,
+    notes: list[str] | None = None,
 ) -> dict[str, Sweep]:
-    """Sweep each `module:function`, adding to `warnings`. All are loaded and checked before any is run."""
+    """Sweep each `module:function`, adding to `warnings` and `notes`. All are loaded before any is run."""
     if not targets:
         return {}
-    with ExitStack() as stack:
-        progress = stack.enter_context(closing(Progress()))
-        vault = Vault(root, progress.say, targets) if options.cache else None
-        models, shelf = Models(root, vault.watch if vault else None), Shelf(vault)
-        for setting in (crashes_traced(), one_thread(), inside(root, models.watch), kept_by(shelf)):
-            stack.enter_context(setting)
-        if vault:
-            stack.callback(vault.close)
-        dispatcher = Dispatcher(models, options.jobs, options.scheduler)
+    with (
+        closing(Progress()) as progress,
+        crashes_traced(),
+        ResultCache(root, options.cache) as cache,
+        open_models(cache) as models,
+    ):
+        scheduler = Scheduler(models, progress)
         found = _load(models, targets, limit)
-        dispatcher.loaded()
-        ledger = Ledger(_tasks(found, models, vault), models, shelf, progress)
-        dispatcher.run(ledger)
+        scheduler.run(list(found.values()), options.jobs, options.scheduler)
+    tasks = scheduler.tasks.values()
     if warnings is not None:
-        warnings += ledger.warnings()
-    sweeps = {task.illustration: task.sweep for task in ledger.tasks if task.sweep}
-    return {target: sweeps[models.found[target]] for target in targets}
+        warnings += filter(None, [*(task.warning for task in tasks), scheduler.forecast.warning])
+    if notes is not None and options.cache:
+        notes += dict.fromkeys(filter(None, (task.dependencies.note() for task in tasks)))
+    return {target: scheduler.sweeps[found[models.found[target]]] for target in targets}

@@ -2,14 +2,14 @@
 
 import faulthandler
 import inspect
-import os
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sweepbook.errors import BookError, Where
+from sweepbook.missing_packages import install_hint
+from sweepbook.model.libraries import is_library
 
 
 def _where(file: str, line: int | None) -> Where:
@@ -38,16 +38,14 @@ def crashes_traced() -> Iterator[None]:
 
 def blamed(error: BaseException, context: str = "", fallback: Where | None = None) -> BookError:
     """`error` as a BookError at the innermost line that belongs neither to us nor to a library."""
-    libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    foreign = ("<frozen", *(f"{folder}{os.sep}" for folder in [*libraries, Path(__file__).parents[1]]))
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(foreign)]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not is_library(f.filename)]
     if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
         frames.append(traceback.FrameSummary(error.filename, error.lineno, ""))
         reason = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, BookError):
         reason, fallback = error.message, error.where or fallback
     else:
-        reason = f"{type(error).__name__}: {error}".removesuffix(": ")
+        reason = f"{type(error).__name__}: {error}".removesuffix(": ") + install_hint(error)
     if isinstance(error, ValueError) and reason.endswith("is read-only"):
         reason += ". An array from a @shared function cannot be changed: take a .copy() of it first."
     lines = [f"{context}: {reason}" if context else reason]

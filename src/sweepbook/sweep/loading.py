@@ -11,20 +11,17 @@ from types import CodeType, ModuleType
 from typing import Any, Protocol
 
 from sweepbook.errors import BookError, suggest
-from sweepbook.model.callers import installed
 from sweepbook.model.illustrations import Illustration
+from sweepbook.model.libraries import ENGINE, STANDARD, installed
 from sweepbook.sweep.blame import blamed
 
-ENGINE = Path(__file__).parents[1]
-STANDARD = tuple(f"{folder}{os.sep}" for folder in (Path(os.__file__).parent, Path(sys.base_prefix, "DLLs")))
 
-
-class Witness(Protocol):
+class ImportListener(Protocol):
     """Compiles the author's modules, to know their exact source, and is told where one was looked for."""
 
     def compiled(self, name: str, path: str) -> CodeType: ...
 
-    def sought(self, path: str) -> None: ...
+    def searched(self, path: str) -> None: ...
 
 
 def library_folders() -> list[str]:
@@ -41,7 +38,7 @@ def in_book(root: Path, path: str) -> bool:
     return within and not f"{path}{os.sep}".startswith((f"{ENGINE}{os.sep}", *STANDARD))
 
 
-class Authored:
+class AuthorsCode:
     """Tells an author's code, in the book or outside it as an editable install is, from libraries."""
 
     def __init__(self, root: Path) -> None:
@@ -58,19 +55,19 @@ class Authored:
 class _FreshLoader(SourceFileLoader):
     """Python trusts bytecode whose source has the same size and second, and so can miss a quick edit."""
 
-    witness: Witness | None = None
+    listener: ImportListener | None = None
 
     def get_code(self, fullname: str | None) -> CodeType:
-        if self.witness:
-            return self.witness.compiled(self.name, self.path)
+        if self.listener:
+            return self.listener.compiled(self.name, self.path)
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
 
 
 class _Finder:
     """Finds what Python would, and gives an author's modules the fresh loader."""
 
-    def __init__(self, authored: Authored, witness: Witness | None) -> None:
-        self.authored, self.witness = authored, witness
+    def __init__(self, authored: AuthorsCode, listener: ImportListener | None) -> None:
+        self.authored, self.listener = authored, listener
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -79,16 +76,17 @@ class _Finder:
         spec = next(filter(None, (each.find_spec(name, path, target) for each in others)), None)
         if spec and type(spec.loader) is SourceFileLoader and self.authored(spec.loader.path):
             spec.loader = loader = _FreshLoader(name, spec.loader.path)
-            loader.witness = self.witness
-        if self.witness:
-            for folder in filter(self.authored, map(str, sys.path if path is None else path)):
-                stem = f"{folder}{os.sep}{name.rpartition('.')[2]}"
-                self.witness.sought(f"{stem}.py")
-                self.witness.sought(f"{stem}{os.sep}__init__.py")
+            loader.listener = self.listener
+        if self.listener:
+            for folder in filter(
+                self.authored, (str(f or ".") for f in (sys.path if path is None else path))
+            ):
+                for ending in (".py", f"{os.sep}__init__.py"):
+                    self.listener.searched(f"{folder}{os.sep}{name.rpartition('.')[2]}{ending}")
         return spec
 
 
-def home(module: object) -> str:
+def module_path(module: object) -> str:
     """A module's file, or the folder of a package that has no __init__.py."""
     names = object.__getattribute__(module, "__dict__") if isinstance(module, ModuleType) else {}
     # Iterating such a package's __path__ would search for it again, and fail once its parent is gone.
@@ -96,11 +94,13 @@ def home(module: object) -> str:
     return str(names.get("__file__") or folders[0])
 
 
-def _forget(authored: Authored) -> dict[str, ModuleType]:
+def _forget(authored: AuthorsCode) -> dict[str, ModuleType]:
     """Take the author's modules and folders out of Python's import caches."""
     for path in list(filter(authored, map(str, sys.path_importer_cache))):
         sys.path_importer_cache.pop(path, None)
-    homes = {name: path for name, module in list(sys.modules.items()) if authored(path := home(module))}
+    homes = {
+        name: path for name, module in list(sys.modules.items()) if authored(path := module_path(module))
+    }
     # Compiled code cannot be loaded twice, so a package outside the book that has some stays as it is.
     compiled = {n.partition(".")[0] for n, path in homes.items() if path.endswith(tuple(EXTENSION_SUFFIXES))}
     return {
@@ -112,10 +112,10 @@ def _forget(authored: Authored) -> dict[str, ModuleType]:
 
 
 @contextmanager
-def inside(root: Path, witness: Witness | None = None) -> Iterator[None]:
+def inside(root: Path, listener: ImportListener | None = None) -> Iterator[None]:
     """Work in the book's folder, with its modules importable afresh; afterwards leave no trace of them."""
-    authored = Authored(root)
-    finder, earlier, search = _Finder(authored, witness), _forget(authored), sys.path[:]
+    authored = AuthorsCode(root)
+    finder, earlier, search = _Finder(authored, listener), _forget(authored), sys.path[:]
     sys.path.insert(0, str(root))
     sys.meta_path.insert(0, finder)
     try:
@@ -144,7 +144,11 @@ def find(root: Path, target: str, kind: type = object) -> Any:
     if not (name and all(path.split("."))):
         raise BookError(f"'{target}' does not name a function. Write module:function, as in heat:cooling.")
     top = path.partition(".")[0]
-    if (root / f"{top}.py").is_file() and top in sys.modules and not in_book(root, home(sys.modules[top])):
+    if (
+        (root / f"{top}.py").is_file()
+        and top in sys.modules
+        and not in_book(root, module_path(sys.modules[top]))
+    ):
         raise BookError(f"{top}.py has the name of a module that Python already uses. Rename the file.")
     try:
         module = importlib.import_module(path)

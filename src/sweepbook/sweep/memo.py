@@ -4,14 +4,14 @@ from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from sweepbook.sweep.cache.editions import edition
+from sweepbook.sweep.cache.fingerprints import software_fingerprint
 from sweepbook.sweep.cache.store import Store
 
 SPARE_CHARACTERS = 4_000_000
 """Room for texts that this build did not use, which an export or an undone edit may want again."""
 
 
-class Texts(MutableMapping[str, str]):
+class TextMemo(MutableMapping[str, str]):
     """One file of the store, as a mapping that knows which of its entries were used."""
 
     def __init__(self, store: Store, name: str) -> None:
@@ -57,7 +57,7 @@ def memo(root: Path, name: str, *, cache: bool) -> Iterator[MutableMapping[str, 
     if not cache:
         yield {}
         return
-    texts = Texts(Store(root, edition("")), name)
+    texts = TextMemo(Store(root, software_fingerprint()), name)
     try:
         yield texts
     finally:

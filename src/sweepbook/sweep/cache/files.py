@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from sweepbook.folders import CACHE
+
 _OUTPUTS = frozenset({"site", "exports", "tests/tables"})
-_TOOLS = frozenset({"__pycache__", "node_modules", "site-packages"})
+_TOOLS = frozenset({CACHE, "__pycache__", "node_modules", "site-packages"})
 _MARKERS = frozenset({".sweepbook-files.json", ".sweepbook-staging", "pyvenv.cfg", "conda-meta"})
 """A folder that holds one of these is a built site or an environment."""
 
-_NOT_DATA = (".py", ".md", ".markdown", ".bib", ".ipynb", ".epub", ".pdf", ".log", ".lock", "~", "#")
+_PAGES = (".md", ".markdown", ".qmd", ".ipynb", ".bib", ".epub", ".pdf")
+_NOT_DATA = (*_PAGES, ".py", ".log", ".lock", "~", "#", "-shm", "-wal", "-journal")
 _PAGE_PARTS = (".html", ".css", ".js")
 
 
@@ -46,23 +49,12 @@ def is_visible_file(name: str) -> bool:
     return name.rpartition("/")[2][:1] not in ("", ".")
 
 
-def book_files(root: Path) -> Iterator[str]:
-    return filter(is_visible_file, book_entries(root))
-
-
 def _is_data(name: str) -> bool:
     if name == "pyproject.toml" or name.startswith("templates/") or name.lower().endswith(_NOT_DATA):
         return False
     return not (name.startswith("content/") and name.endswith(_PAGE_PARTS))
 
 
-def _left_by_reading(root: Path, name: str) -> bool:
-    """SQLite keeps an index and an empty journal beside a database while it is open."""
-    with suppress(OSError):
-        return name.endswith("-shm") or (name.endswith("-wal") and not (root / name).stat().st_size)
-    return True
-
-
 def data_files(root: Path) -> list[str]:
-    """The files that count as read by every model, since a compiled library could read them unseen."""
-    return [name for name in book_files(root) if _is_data(name) and not _left_by_reading(root, name)]
+    """The files that count as read by every model."""
+    return [name for name in book_entries(root) if is_visible_file(name) and _is_data(name)]

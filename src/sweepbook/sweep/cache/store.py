@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sweepbook.folders import CACHE
-from sweepbook.model.serialize import Frozen, freeze, thaw
+from sweepbook.model.serialize import deserialize, serialize
 
 UNUSED_SECONDS = 30 * 24 * 3600
 _SUFFIX = ".kept"
@@ -19,10 +19,10 @@ def _checksum(data: bytes) -> bytes:
 
 
 class Store:
-    """Plain data by name. `edition` stands for all that would make every file out of date at once."""
+    """Plain data by name. A file that was written with another `version` counts as missing."""
 
-    def __init__(self, root: Path, edition: str) -> None:
-        self.folder, self.edition = root / CACHE, edition.encode()
+    def __init__(self, root: Path, version: str) -> None:
+        self.folder, self.version = root / CACHE, version.encode()
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}{_SUFFIX}"
@@ -33,30 +33,27 @@ class Store:
         return []
 
     def read(self, name: str) -> Any:
-        """What was written under `name`, or None if it is missing, damaged or of another edition."""
+        """What was written under `name`, or None if it is missing, damaged or of another version."""
         with suppress(Exception):
             with self._path(name).open("rb") as file:
-                if file.read(len(self.edition)) != self.edition:
+                if file.read(len(self.version)) != self.version:
                     return None
                 checksum, data = file.read(4), file.read()
             if checksum == _checksum(data):
-                self.touch(name)
-                return thaw(Frozen.from_bytes(data))
+                with suppress(OSError):
+                    os.utime(self._path(name))
+                return deserialize(data)
         return None
 
-    def touch(self, name: str) -> None:
-        with suppress(OSError):
-            os.utime(self._path(name))
-
     def write(self, name: str, value: Any) -> bool:
-        data = freeze(value).to_bytes()
+        data = serialize(value)
         partial = self._path(f"partial-{os.urandom(8).hex()}")
         try:
             if not (ignore := self.folder / ".gitignore").exists():
                 self.folder.mkdir(exist_ok=True)
                 ignore.write_text("*\n")
             with partial.open("wb") as file:
-                file.writelines([self.edition, _checksum(data), data])
+                file.writelines([self.version, _checksum(data), data])
             partial.replace(self._path(name))
         except OSError:
             self.remove(partial.stem)

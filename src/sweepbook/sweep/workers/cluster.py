@@ -3,30 +3,25 @@
 import io
 import logging
 import os
-import queue
 import time
 import warnings
 import zipfile
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import distributed
-
 from sweepbook.errors import BookError
-from sweepbook.sweep.cache.facts import Fact, Stamps
+from sweepbook.sweep.cache.dependencies import Dependencies
 from sweepbook.sweep.cache.files import book_entries, is_visible_file
-from sweepbook.sweep.cache.watch import Notes
-from sweepbook.sweep.workers.local import PATIENCE_SECONDS
-from sweepbook.sweep.workers.messages import Done, Lost, Made, Order, Report
-from sweepbook.sweep.workers.models import Job
-from sweepbook.sweep.workers.outpost import ABANDONED_SECONDS, dismiss, keep_open, relay
+from sweepbook.sweep.cache.fingerprints import Fingerprinter
+from sweepbook.sweep.workers import dask_worker
 
-CONNECT_SECONDS = 10
 EMPTY_SECONDS = 120
-ROLL_CALL_SECONDS = 0.5
+POLL_SECONDS = 0.5
 
 _VARIABLE = (
     "the environment variable",
@@ -53,15 +48,33 @@ def _zipped(root: Path) -> bytes:
     return data.getvalue()
 
 
-class ClusterCrew:
-    """A worker is one thread of a Dask worker: its address and a number. `stamps` are this machine's."""
+@dataclass(frozen=True)
+class _DaskThread(Executor):
+    """One thread of a Dask worker."""
 
-    def __init__(self, address: str, job: Job, stamps: Stamps, say: Callable[[str], None]) -> None:
-        self._stamp = cache(stamps.stamp)
-        self.address, self.job, self.say, self.token = address, job, say, os.urandom(8).hex()
-        connect: Any = distributed.Client
+    pool: "ClusterPool"
+    address: str
+    slot: int
+
+    def submit(self, fn: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
+        # Inside a partial, Dask passes the arguments on as they are, and does not search them for tasks.
+        call = partial(dask_worker.relay, self.pool.token, self.slot, fn, *args)
+        executor: Executor = self.pool.client.get_executor(workers=[self.address], pure=False)
+        with warnings.catch_warnings(action="ignore"):
+            return executor.submit(call, self.pool.book)
+
+
+class ClusterPool:
+    remote = True
+
+    def __init__(self, address: str, own: Fingerprinter, say: Callable[[str], None]) -> None:
+        self.address, self.root, self.say, self.token = address, own.root, say, os.urandom(8).hex()
+        self.exchange = dask_worker.SchedulerExchange(address, self.token)
+        portable = Fingerprinter(own.root, portable=True)
+        portable.environment = own.environment
+        self._own, self._portable = cache(own), cache(portable)
         try:
-            self.client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self.client = dask_worker.client_of(address, self.token)
         except (OSError, ValueError) as error:
             raise BookError(
                 f"No Dask scheduler answers at {address} ({error}). "
@@ -69,91 +82,69 @@ class ClusterCrew:
             ) from None
         # As a task, the book stays with the scheduler, which can give it to a worker that joins later.
         with warnings.catch_warnings(action="ignore"):
-            self.book = self.client.submit(bytes, _zipped(job.root), key=f"book-{self.token}")
-        self._slots: list[Hashable] = []
-        self._futures: dict[Hashable, Any] = {}
-        self._gone: list[Hashable] = []
-        self._bell = queue.SimpleQueue[object]()
-        self._called = 0.0
-        self._manned = self._greeted = time.monotonic()
+            self.book = self.client.submit(bytes, _zipped(own.root), key=f"book-{self.token}")
+        self._workers: list[Executor] = []
+        self._polled = 0.0
+        self._last_present = self._last_greeted = time.monotonic()
 
-    def _failure(self, reason: object) -> BookError:
+    def _failure(self, reason: str) -> BookError:
         return BookError(f"The Dask cluster at {self.address} failed: {reason}")
 
-    def _call_roll(self, now: float) -> None:
+    def workers(self) -> list[Executor]:
+        if (now := time.monotonic()) < self._polled + POLL_SECONDS:
+            return self._workers
         try:
             if self.client.status != "running":
                 raise OSError
             threads = self.client.nthreads()
-            if now > self._greeted + ABANDONED_SECONDS / 5:
-                self._greeted = now
-                self.client.run(keep_open, self.token, on_error="ignore")
+            if now > self._last_greeted + dask_worker.ABANDONED_SECONDS / 5:
+                self._last_greeted = now
+                self.client.run(dask_worker.keep_open, self.token, on_error="ignore")
         except Exception:
             raise self._failure("its scheduler has stopped answering. Build again to resume.") from None
-        present: list[Hashable] = [(at, slot) for at, count in threads.items() for slot in range(count)]
-        self._gone += [slot for slot in self._slots if slot not in present]
-        if present:
-            self._manned = now
-        elif now > self._manned + EMPTY_SECONDS:
+        if threads:
+            self._last_present = now
+        elif now > self._last_present + EMPTY_SECONDS:
             raise self._failure(f"it has no workers. Start some with: dask worker {self.address}")
-        elif self._slots or not self._called:
+        elif self._workers or not self._polled:
             self.say(f"Waiting for a worker to join the Dask cluster at {self.address}.")
-        self._slots, self._called = present, now
+        self._workers = [
+            _DaskThread(self, at, slot) for at, count in threads.items() for slot in range(count)
+        ]
+        self._polled = now
+        return self._workers
 
-    def workers(self) -> list[Hashable]:
-        if (now := time.monotonic()) > self._called + ROLL_CALL_SECONDS:
-            self._call_roll(now)
-        return self._slots
+    def recover(self, worker: Executor, error: BaseException) -> None:
+        """A Dask worker replaces a crashed process by itself, and one that has left drops out of the list."""
+        self._polled = 1.0
+        if worker in self.workers() and not isinstance(error, dask_worker.LOSSES):
+            advice = "Its workers need the same Sweepbook and packages as here."
+            raise self._failure(f"{type(error).__name__}: {error}. {advice}")
 
-    def send(self, worker: Any, order: Order) -> None:
-        # Inside a partial, Dask passes the order on as it is, and does not search it for tasks.
-        message = partial(relay, self.token, self.job, worker, order)
-        with warnings.catch_warnings(action="ignore"):
-            future = self.client.submit(message, self.book, workers=[worker[0]], pure=False)
-        future.add_done_callback(self._bell.put)
-        self._futures[worker] = future
-
-    def _confirmed(self, notes: Notes, machine: str) -> Notes:
-        """Stop unless the worker's models read what they would have here. The stamp "" is for "ours"."""
-        read: dict[Fact, str] = {("file", path): content for path, content in notes.sources.values()}
-        for (kind, name), stamp in (read | dict(notes.facts)).items():
-            if self._stamp((kind, name)) != stamp:
+    def localized(self, dependencies: Dependencies) -> Dependencies:
+        """Stop unless the worker read what this machine would have. An empty fingerprint means the same."""
+        inputs = {}
+        for input, seen in dependencies.inputs.items():
+            kind, _, name = input.partition(":")
+            if kind == "library" and seen:
+                continue
+            if self.token in name:
+                # It lies beside the worker's copy of the book.
+                name = os.path.relpath(self.root.anchor + name.rpartition(f"{self.token}/")[2], self.root)
+            if seen and kind != "environment" and self._portable(f"{kind}:{name}") != seen:
                 subject, advice = _VARIABLE if kind == "variable" else _PATH
                 raise BookError(
-                    f"A model uses {subject} {name}, which is not the same on the Dask worker at {machine} "
-                    f"as here, so the results could differ. {advice}"
+                    f"A model uses {subject} {name}, which is not the same on the Dask worker as here, "
+                    f"so the results could differ. {advice}"
                 )
-        return notes._replace(facts=dict.fromkeys(notes.facts, ""))
-
-    def _report(self, worker: Any, future: Any, seconds: float = CONNECT_SECONDS) -> Report:
-        try:
-            report: Report = future.result(timeout=seconds)
-        except TimeoutError:
-            # Either the report is large, or its worker died with it.
-            return self._report(worker, future, 4 * seconds) if worker in self.workers() else Lost()
-        except (distributed.KilledWorker, distributed.CancelledError):
-            return Lost()
-        except Exception as error:
-            raise self._failure(
-                f"{type(error).__name__}: {error}. Its workers need the same Sweepbook and packages as here."
-            ) from None
-        if isinstance(report, Made | Done) and report.notes:
-            return report._replace(notes=self._confirmed(report.notes, worker[0]))
-        return report
-
-    def receive(self) -> list[tuple[Hashable, Report]]:
-        with suppress(queue.Empty):
-            self._bell.get(timeout=PATIENCE_SECONDS)
-        gone, self._gone = self._gone, []
-        for worker in gone:
-            self._futures.pop(worker, None)
-        done = [worker for worker, future in self._futures.items() if future.done()]
-        return [(w, Lost()) for w in gone] + [(w, self._report(w, self._futures.pop(w))) for w in done]
+            inputs[f"{kind}:{name}"] = self._own(f"{kind}:{name}")
+        return Dependencies(inputs, dependencies.unseen)
 
     def close(self) -> None:
         with suppress(Exception):
             if self.client.status == "running":
-                self.client.run(dismiss, self.token, on_error="ignore")
+                self.client.run(dask_worker.close_book, self.token, on_error="ignore")
+                self.client.set_metadata(self.token, None)
         # Closing a client that has lost its scheduler logs a traceback, which adds nothing to our message.
         logger = logging.getLogger("distributed.client")
         logger.disabled = True

@@ -1,120 +1,123 @@
-"""Workers on this machine. They are started through joblib's loky, or forked where that is safe."""
+"""Workers on this machine, each a loky executor with one process."""
 
+import faulthandler
 import multiprocessing
 import os
+import re
 import signal
-import sys
+import tempfile
 import threading
+import time
 import warnings
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import suppress
 from multiprocessing import resource_tracker as standard_tracker
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from joblib.externals.loky.backend import get_context, resource_tracker
-from joblib.externals.loky.backend.utils import kill_process_tree
+from filelock import FileLock
+from loky import ProcessPoolExecutor
+from loky.backend import resource_tracker
 
-from sweepbook.sweep.workers.marker import Marker
-from sweepbook.sweep.workers.messages import Crashed, Order, Report
-from sweepbook.sweep.workers.models import Job, Models
-from sweepbook.sweep.workers.service import serve
+from sweepbook.sweep.cache.dependencies import Dependencies
+from sweepbook.sweep.workers.threads import VARIABLES
 
-PATIENCE_SECONDS = 0.25
+_mask: Callable[..., Any] = getattr(signal, "pthread_sigmask", lambda how, signals: ())
 
 
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A process that is still starting would answer Ctrl-C with a traceback. It inherits the hold."""
-    hold = getattr(signal, "pthread_sigmask", lambda how, signals: ())
-    before = hold(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
+def _end_with(parent: int) -> None:
+    """A build that is killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+def _prepare(parent: int) -> None:
+    # The build reports a worker's crash, with its state.
+    faulthandler.disable()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _mask(getattr(signal, "SIG_UNBLOCK", 0), [signal.SIGINT])
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def start_worker(fork: bool = False) -> Executor:
+    """One process, which is a fork of this one or a fresh Python. It ends when this one does."""
+    if fork:
+        executor = ProcessPoolExecutor(1, context=multiprocessing.get_context("fork"))
+    else:
+        executor = ProcessPoolExecutor(1, env=dict.fromkeys(VARIABLES, "1"))
+        # The launch would start these, and they end the hold on Ctrl-C.
+        resource_tracker.ensure_running()
+        if os.name == "posix":
+            standard_tracker.ensure_running()
+    # A process that is still starting would answer Ctrl-C with a traceback. It inherits the hold.
+    before = _mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
     try:
-        yield
+        # Python warns of the threads of the other workers' executors, which a fork has no use for.
+        with warnings.catch_warnings(action="ignore"):
+            executor.submit(_prepare, os.getpid())
     finally:
-        hold(getattr(signal, "SIG_SETMASK", 0), before)
+        _mask(getattr(signal, "SIG_SETMASK", 0), before)
+    return executor  # type: ignore[no-any-return]
 
 
-class Worker:
-    """One process. With `models` it is a fork of this one, and otherwise it loads the book itself."""
-
-    def __init__(self, job: Job, models: Models | None = None) -> None:
-        context: Any = multiprocessing.get_context("fork") if models else get_context("loky")
-        self.pipe, theirs = context.Pipe()
-        self.marker = Marker()
-        self.process = context.Process(target=serve, args=(theirs, self.marker, os.getpid(), job, models))
-        self.busy = False
-        if not models:
-            # The first launch would start these, and they end the hold on Ctrl-C.
-            resource_tracker.ensure_running()
-            if os.name == "posix":
-                standard_tracker.ensure_running()
-        with theirs, _ctrl_c_held():
-            self.process.start()
-
-    def send(self, order: Order) -> None:
-        self.busy = True
-        with suppress(OSError):
-            self.pipe.send(order)
-
-    def receive(self, patience: float = 0) -> Report | None:
-        alive = self.process.is_alive()
-        with suppress(EOFError, OSError):
-            if self.pipe.poll(patience):
-                report: Report = self.pipe.recv()
-                self.busy = False
-                return report
-            if alive:
-                return None
-        self.process.join()
-        return Crashed(self.marker.position, self.process.exitcode)
-
-    def stop(self) -> None:
-        if self.process.is_alive() and self.busy:
-            with warnings.catch_warnings(action="ignore"):
-                kill_process_tree(self.process)
-        elif self.process.is_alive():
-            os.kill(self.process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
-        self.process.join()
-        self.pipe.close()
-        self.marker.remove()
-
-
-def single_threaded() -> bool:
-    """Whether a fork would leave no thread behind. OpenBLAS ends its own at a fork, so one is tried."""
-    if sys.platform != "linux" or threading.active_count() > 1:
-        return False
+def stop_worker(executor: Any) -> None:
     with warnings.catch_warnings(action="ignore"):
-        if (child := os.fork()) == 0:
-            os._exit(0)
-    os.waitpid(child, 0)
-    return len(list(Path("/proc/self/task").iterdir())) == 1
+        executor.shutdown(kill_workers=True)
 
 
-class LocalCrew:
-    """A worker that dies is replaced."""
+def exit_reason(error: BaseException) -> str:
+    """How a worker's process ended, such as "SIGSEGV" or "exit code 3", from its executor's error."""
+    found = re.search(r"\{(\w+)\((-?\d+)\)", str(error))
+    return "no reason given" if not found else f"exit code {found[2]}" if found[1] == "EXIT" else found[1]
 
-    def __init__(self, size: int, job: Job, models: Models | None) -> None:
-        self.size, self.job, self.models = size, job, models
-        self._workers: list[Worker] = []
 
-    def workers(self) -> list[Hashable]:
+class FolderExchange:
+    """Shared results as files. The system frees the lock of a process that dies."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = Path(folder)
+
+    def lock(self, key: str) -> Any:
+        return FileLock(self.folder / f"{key}.lock")
+
+    def names(self) -> list[str]:
+        return [path.name for path in self.folder.iterdir() if not path.suffix]
+
+    def get(self, key: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return (self.folder / key).read_bytes()
+        return None
+
+    def put(self, key: str, data: bytes) -> None:
+        (partial := self.folder / f"{key}.partial").write_bytes(data)
+        partial.replace(self.folder / key)
+
+
+class LocalPool:
+    remote = False
+
+    def __init__(self, size: int, fork: bool) -> None:
+        self.size, self.fork, self._workers = size, fork, list[Executor]()
+        self._folder = tempfile.TemporaryDirectory(prefix="sweepbook-")
+        self.exchange = FolderExchange(self._folder.name)
+
+    def workers(self) -> list[Executor]:
         while len(self._workers) < self.size:
-            self._workers.append(Worker(self.job, self.models))
+            self._workers.append(start_worker(self.fork))
         return list(self._workers)
 
-    def send(self, worker: Any, order: Order) -> None:
-        worker.send(order)
+    def recover(self, worker: Executor, error: BaseException) -> None:
+        if not isinstance(error, BrokenExecutor):
+            raise error
+        self._workers.remove(worker)
+        stop_worker(worker)
 
-    def receive(self) -> list[tuple[Hashable, Report]]:
-        wait([worker.pipe for worker in self._workers], PATIENCE_SECONDS)
-        reports = [(worker, report) for worker in self._workers if (report := worker.receive()) is not None]
-        for worker, report in reports:
-            if isinstance(report, Crashed):
-                self._workers.remove(worker)
-                worker.stop()
-        return list(reports)
+    def localized(self, dependencies: Dependencies) -> Dependencies:
+        return dependencies
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.stop()
+            stop_worker(worker)
+        self._folder.cleanup()

@@ -8,20 +8,24 @@ VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECL
 
 
 @contextmanager
+def variables_set(**values: str) -> Iterator[None]:
+    earlier = {name: os.environ[name] for name in values.keys() & os.environ.keys()}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(earlier)
+
+
+@contextmanager
 def one_thread() -> Iterator[None]:
     """The variables reach the libraries that load later, and threadpoolctl those that are loaded."""
-    earlier = {name: os.environ.get(name) for name in VARIABLES}
     with ExitStack() as stack:
-        if set(earlier.values()) != {"1"}:
+        if any(os.environ.get(name) != "1" for name in VARIABLES):
             from threadpoolctl import threadpool_limits
 
             stack.enter_context(threadpool_limits(1))
-        os.environ.update(dict.fromkeys(VARIABLES, "1"))
-        try:
-            yield
-        finally:
-            for name, value in earlier.items():
-                if value is None:
-                    os.environ.pop(name, None)
-                else:
-                    os.environ[name] = value
+        stack.enter_context(variables_set(**dict.fromkeys(VARIABLES, "1")))
+        yield

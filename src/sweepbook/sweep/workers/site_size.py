@@ -5,8 +5,7 @@ from collections.abc import Callable
 from sweepbook.errors import BookError
 from sweepbook.sweep.blame import defined_at
 from sweepbook.sweep.record import Block
-from sweepbook.sweep.workers.models import Models
-from sweepbook.sweep.workers.stretch import Stretch
+from sweepbook.sweep.workers.models import StateRange
 from sweepbook.sweep.workers.task import Task
 
 PAGES_BYTES = 1_000_000_000
@@ -14,25 +13,25 @@ PAGES_BYTES = 1_000_000_000
 Arrays = dict[tuple[int, tuple[int, int]], list[str]]
 
 
-def _arrays(block: Block | None) -> Arrays:
-    panels = enumerate(block.panels if block else [])
+def _arrays(block: Block | BookError) -> Arrays:
+    panels = enumerate([] if isinstance(block, BookError) else block.panels)
     return {(place, key): series.packed for place, panel in panels for key, series in panel.series.items()}
 
 
-class Forecast:
+class SiteSizeForecast:
     """Each illustration is first weighed as if every state had arrays of its own, which costs nothing.
 
     Only if that is too much are a few more states run, to learn which controls each array depends on.
     """
 
-    def __init__(self, models: Models, say: Callable[[str], None]) -> None:
-        self.models, self.say = models, say
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self.say = say
         self.warning: BookError | None = None
         self._rough: dict[Task, int] = {}
         self._close: dict[Task, int] = {}
 
     def _at(self, task: Task, position: int) -> Arrays:
-        return _arrays(self.models.run(Stretch(task.target, position, position + 1)).block)
+        return _arrays(task.models.run(StateRange(task.target, position, position + 1)).block)
 
     def _closely(self, task: Task) -> int:
         shape, last = task.illustration.grid.shape, task.illustration.grid.size - 1
@@ -55,11 +54,7 @@ class Forecast:
         while not self.warning and self._total() > PAGES_BYTES:
             if unsure := [each for each in self._rough if each not in self._close]:
                 heaviest = max(unsure, key=self._rough.__getitem__)
-                try:
-                    self._close[heaviest] = self._closely(heaviest)
-                except BookError:
-                    # The sweep will meet this fault too, or an earlier one.
-                    self._close[heaviest] = 0
+                self._close[heaviest] = self._closely(heaviest)
             else:
                 self._warn(max(self._close, key=self._close.__getitem__))
 
