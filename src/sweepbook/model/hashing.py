@@ -114,7 +114,7 @@ class Hasher:
         if library and not self._is_authors(home) and getattr(home, function.__name__, None) is function:
             return [function.__module__, function.__name__]
         text, names = _code(code)
-        held = {}
+        held: dict[str, Any] = {}
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             try:
                 held[name] = cell.cell_contents

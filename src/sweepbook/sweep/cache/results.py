@@ -71,8 +71,10 @@ class ResultCache:
 
     def _read_inputs(self, name: str) -> dict[str, str] | None:
         """The inputs kept under `name`, if they and the book's data files are as they were."""
-        inputs, data = self.store.read(name) or (None, {})
-        same = inputs is not None and self._less_written(data) == self._less_written(self._data)
+        if (kept := self.store.read(name)) is None:
+            return None
+        inputs, data = kept
+        same = self._less_written(data) == self._less_written(self._data)
         return inputs if same and all(self._now(input) == seen for input, seen in inputs.items()) else None
 
     def names(self) -> list[str]:

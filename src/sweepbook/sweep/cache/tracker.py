@@ -47,7 +47,11 @@ _PATTERNS = ("glob.glob/2", "pathlib.Path.glob", "pathlib.Path.rglob")
 _TEMPORARY = ("tempfile.mkdtemp", "tempfile.mkstemp")
 _EVENTS = {*_UNSEEN, *_PATTERNS, *_TEMPORARY, "open", "os.listdir", "os.scandir", "os.rename", inputs.EVENT}
 _IGNORED = ("/proc/", "/sys/", "/dev/", f"{ENGINE}{os.sep}")
-_OWN_PURPOSES = ("sweepbook.sweep.cache.", "sweepbook.sweep.workers.", *(f"{m}." for m in trusted.HOUSEKEEPING))
+_OWN_PURPOSES = (
+    "sweepbook.sweep.cache.",
+    "sweepbook.sweep.workers.",
+    *(f"{m}." for m in trusted.HOUSEKEEPING),
+)
 
 # An audit hook can never be removed, so there is one for the process, which is idle while this is empty.
 _trackers: list["DependencyTracker"] = []
