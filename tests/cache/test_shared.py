@@ -150,12 +150,7 @@ LEAVES = KEYS | st.floats() | st.complex_numbers() | st.text().map(Tex) | st.flo
 PLAIN = st.recursive(
     LEAVES | st.lists(st.floats(), min_size=9) | st.lists(st.text(max_size=2), min_size=9),
     lambda inner: (
-        st.lists(inner)
-        | st.dictionaries(KEYS, inner)
-        | st.builds(Pair, inner, inner)
-        | st.builds(Box, inner)
-        | inner.map(lambda item: [Pair(item, n) for n in range(9)])
-        | inner.map(lambda item: [{"a": item, "b": n} for n in range(9)])
+        st.lists(inner) | st.dictionaries(KEYS, inner) | st.builds(Pair, inner, inner) | st.builds(Box, inner)
     ),
     max_leaves=8,
 )

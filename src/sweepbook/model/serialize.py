@@ -44,23 +44,14 @@ def serialize(value: Any, classes: dict[str, type] | None = None) -> bytes:
         return name
 
     def row(items: Any) -> list[Any]:
-        """A long row is written by column, with what repeats once, and its floats and strings in a buffer."""
+        """Long rows of floats or of strings go into a buffer, since JSON is slow to write them."""
         kinds = set(map(type, items))
         kind = next(iter(kinds)) if len(kinds) == 1 and len(items) > 8 else object
         if kind is float:
             return ["floats", buffer(np.array(list(items), "<f8").tobytes())]
         if kind is str and (lines := "\0".join(items)).count("\0") == len(items) - 1:
             return ["texts", buffer(lines.encode("utf-8", "surrogatepass"))]
-        if kinds <= _SCALARS:
-            return ["scalars", list(items)]
-        if len(items) > 8 and len(distinct := {id(item): item for item in items}) < len(items):
-            places = {address: place for place, address in enumerate(distinct)}
-            return ["repeats", row(list(distinct.values())), [places[id(item)] for item in items]]
-        if _is_named_tuple(kind) and all(items):
-            return ["records", named(kind), [row(column) for column in zip(*items, strict=True)]]
-        if kind is dict and len(keys := set(map(tuple, items))) == 1 and set(map(type, *keys)) == {str}:
-            return ["dicts", *keys, [row(column) for column in zip(*map(dict.values, items), strict=True)]]
-        return ["nodes", list(map(node, items))]
+        return ["scalars", list(items)] if kinds <= _SCALARS else ["nodes", list(map(node, items))]
 
     def node(item: Any) -> Any:
         kind = type(item)
@@ -109,19 +100,11 @@ def deserialize(data: bytes, classes: dict[str, type] | None = None) -> Any:
     tree, lengths = json.loads(data[: (start := data.index(b"\n") + 1)])
     buffers = [data[first:last] for first, last in pairwise(accumulate(lengths, initial=start))]
 
-    def row(how: str, items: Any, rest: Any = None) -> Any:
+    def row(how: str, items: Any) -> Any:
         if how == "floats":
             return np.frombuffer(buffers[items], "<f8").tolist()
         if how == "texts":
             return buffers[items].decode("utf-8", "surrogatepass").split("\0")
-        if how == "repeats":
-            return map(list(row(*items)).__getitem__, rest)
-        if how in ("records", "dicts"):
-            rows = zip(*(row(*column) for column in rest), strict=True)
-            if how == "dicts":
-                return [dict(zip(items, each, strict=True)) for each in rows]
-            record = kind(items, _is_named_tuple)
-            return [tuple.__new__(record, each) for each in rows]
         return items if how == "scalars" else map(value, items)
 
     def kind(name: str, is_plain: Any) -> Any:
