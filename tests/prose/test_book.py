@@ -11,7 +11,7 @@ BIB = r"""
 @string{jh = "Journal of Heat"}
 @article{one, author = {M{\"u}ller, Jean-Luc and van Dam, Ana}, title = {The {L}aw of $e^x$ \& 5\% more},
   journal = jh, volume = 3, pages = {1--9}, year = 2001, month = June, doi = {10.1/a\_b}}
-@book{Two, author = {Li, Bo and others}, title = {Rods}, publisher = {PrintOptions}, date = {1999-02}}
+@book{Two, author = {Li, Bo and others}, title = {Rods}, publisher = {Press}, date = {1999-02}}
 @misc{three, author = {Li, Bo and Roe, C. and Poe, D.}, title = {Tubes}, year = 1999}
 """
 
@@ -134,7 +134,7 @@ def test_citations(book):
     assert plain_text(rendered.html) == (
         "(see Müller and van Dam 2001, p. 3; Li et al. 1999a), Li et al. (1999b), (2001), "
         "(Müller and van Dam 2001), "
-        "@nobody, a@one.org [@onne] References Li, B. et al. (1999a). Rods. PrintOptions. "
+        "@nobody, a@one.org [@onne] References Li, B. et al. (1999a). Rods. Press. "
         "Li, B., Roe, C. and Poe, D. (1999b). Tubes. Müller, J.-L. and van Dam, A. (2001). "
         "The Law of e^x & 5% more. Journal of Heat 3, 1–9. https://doi.org/10.1/a_b"
     )

@@ -208,4 +208,4 @@ def test_importing_is_light():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "markdown_it" in loaded
-    assert not {"yaml", "pygments", "pybtex", "quickjs", "matplotlib"} & set(loaded)
+    assert not {"pygments", "pybtex", "quickjs", "matplotlib"} & set(loaded)

@@ -8,11 +8,11 @@ def text_of(element):
 
 
 def test_a_block_that_only_another_site_knows_is_a_note(page, dom):
-    rendered = page("/// new | Since $v_2$\nText\n///\n\n/// theorem\n///\n\n/// details-info | More\nx\n///")
+    rendered = page("/// new | Since $v_2$\nText\n///\n\n/// motto\n///\n\n/// details-info | More\nx\n///")
     first, second, third = dom(rendered)
     assert first.get("class") == "admonition new"
     assert first.find(".//annotation").text == "v_2"
-    assert text_of(second) == "Theorem"
+    assert text_of(second) == "Motto"
     assert (third.tag, third.get("class")) == ("details", "admonition info")
     assert not rendered.warnings
 
@@ -89,9 +89,9 @@ def test_a_tab_set_has_a_tab_for_each_heading(dom):
     assert [text_of(tab) for tab in found.findall(".//div[@class='tab']")] == ["one Deeper", "two"]
 
 
-def test_a_reference_to_what_is_not_numbered_warns(page):
+def test_a_reference_to_nothing_warns_and_a_handle_does_not(page):
     (warning,) = page("See @thm-main, and ask @somebody.").warnings
-    assert "'@thm-main' stays as typed" in str(warning)
+    assert "Nothing is labelled 'thm-main'" in str(warning)
 
 
 def test_a_chapters_number_is_read_from_a_german_title(book):

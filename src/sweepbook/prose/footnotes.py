@@ -16,9 +16,14 @@ if TYPE_CHECKING:
 
 
 class Footnotes:
+    """A page's footnotes by name, and those that have been marked so far."""
+
     def __init__(self, tree: Node) -> None:
-        self.notes = {node.name.casefold(): node for node in tree.walk() if node.kind == "footnote"}
-        self.numbers: dict[str, int] = {}
+        nodes = [node for node in tree.walk() if node.kind in ("footnote", "footnote_mark")]
+        self.defined = [node for node in nodes if node.kind == "footnote"]
+        self.notes = {node.name.casefold(): node for node in reversed(self.defined)}
+        self.marked = {node.text[2:-1].casefold() for node in nodes if node.kind == "footnote_mark"}
+        self.numbers: dict[Node, int] = {}
         self.order: list[Node] = []
 
 
@@ -42,12 +47,33 @@ def mark(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
                 f"The footnote {node.text} has no text.", node.line, lambda: suggest(name, notes.notes)
             )
         return escape(node.text)
-    if is_first := name not in notes.numbers:
-        notes.order.append(notes.notes[name])
-        notes.numbers[name] = len(notes.order)
-    number = notes.numbers[name]
-    href = renderer.address(renderer.page.url, f"fn:{number}")
-    return renderer.fill("_footnote_mark", scope, number=number, href=href, is_first=is_first)
+    return _mark(renderer, notes.notes[name], scope)
+
+
+def inline(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    """A footnote whose text stands at its mark."""
+    return definition(renderer, node, scope) + _mark(renderer, node, scope)
+
+
+def _mark(renderer: PageRenderer, note: Node, scope: Scope | None) -> str:
+    notes = renderer.footnotes
+    if is_first := note not in notes.numbers:
+        notes.order.append(note)
+        notes.numbers[note] = len(notes.order)
+    href = renderer.address(renderer.page.url, f"fn:{notes.numbers[note]}")
+    return renderer.fill("_footnote_mark", scope, number=notes.numbers[note], href=href, is_first=is_first)
+
+
+def _warn_of_lost_notes(renderer: PageRenderer) -> None:
+    notes = renderer.footnotes
+    for node in notes.defined:
+        name = node.name.casefold()
+        if notes.notes[name] is not node:
+            renderer.warn(
+                f"The footnote [^{node.name}] has a text already, so this one is left out.", node.line
+            )
+        elif name not in notes.marked and node not in notes.numbers:
+            renderer.warn(f"Nothing marks the footnote [^{node.name}], so it is left out.", node.line)
 
 
 def gathered(renderer: PageRenderer) -> str:
@@ -60,4 +86,5 @@ def gathered(renderer: PageRenderer) -> str:
                 renderer.address(renderer.page.url, f"fnref:{number}"),
             )
         )
+    _warn_of_lost_notes(renderer)
     return renderer.fill("_footnotes", None, notes=notes) if notes else ""

@@ -8,7 +8,6 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from sweepbook.prose.live import Scope
-from sweepbook.prose.markup import attributes_of
 from sweepbook.prose.syntax.nodes import Node
 
 if TYPE_CHECKING:
@@ -17,6 +16,10 @@ if TYPE_CHECKING:
     from sweepbook.prose.renderer import PageRenderer
 
 _LANGUAGE = re.compile(r"\{?\s*\.?([\w+#-]++)(?!=)")
+_OPTION = re.compile(r"""([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s"'{}]++))""")
+# A cell's options in MyST: lines of `:key: value`, or YAML between two rules.
+_CELL_OPTIONS = re.compile(r"---\n.*?\n---\n|(?::[\w-]++:[^\n]*+\n)*+", re.DOTALL)
+_REMOVED = re.compile(r"remove[-_](?:cell|input)")
 _PLAIN = ("", "text", "txt", "plain", "none", "mermaid")
 
 
@@ -26,7 +29,7 @@ def _lexer(language: str) -> Lexer | None:
     from pygments.util import ClassNotFound
 
     try:
-        return get_lexer_by_name(language, stripnl=False)
+        return get_lexer_by_name(re.sub(r"^ipython\d?$", "python", language), stripnl=False)
     except ClassNotFound:
         return None
 
@@ -46,8 +49,16 @@ def highlighted(code: str, language: str, marked: str = "") -> str:
 
 
 def listing(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    """A fence, or a cell on a page that runs none."""
+    info, code = node.name, node.text
+    if info.startswith("{code-cell}"):
+        options_end = found.end() if (found := _CELL_OPTIONS.match(code)) else 0
+        if _REMOVED.search(code, 0, options_end):
+            return ""
+        info, code = info.removeprefix("{code-cell}").strip() or "python", code[options_end:].lstrip("\n")
     renderer.has_code = True
-    named, options = _LANGUAGE.match(node.name), attributes_of(node.name)
-    language = named[1].lower() if named else ""
-    body = highlighted(node.text, language, options.get("hl_lines", ""))
-    return renderer.fill("_code", scope, body=body, language=language, title=options.get("title", ""))
+    options = node.data or {key: "".join(value) for key, *value in _OPTION.findall(info)}
+    language = named[1].lower() if (named := _LANGUAGE.match(info)) else ""
+    body = highlighted(code, language, options.get("hl_lines", ""))
+    title = options.get("title") or options.get("filename", "")
+    return renderer.fill("_code", scope, body=body, language=language, title=title)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from html import escape, unescape
 
-from sweepbook.prose.mathml import MATH, as_text
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from sweepbook.prose.mathml import math_as_text
 
 VOID = frozenset(
-    [
+    {
         "area",
         "base",
         "br",
@@ -22,7 +24,7 @@ VOID = frozenset(
         "source",
         "track",
         "wbr",
-    ]
+    }
 )
 PIECE = re.compile(
     r"(?P<comment><!--.*?(?:-->|\Z)|<[!?][^<>]*+>)"
@@ -53,16 +55,26 @@ def element(name: str, attributes: Mapping[str, str], content: str = "") -> str:
     return start_tag(name, attributes) + ("" if name in VOID else f"{content}</{name}>")
 
 
+def parse_html(html: str) -> LexborNode:
+    """Some HTML as a browser reads it, within a `body`."""
+    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
+    assert body
+    return body
+
+
 def plain_text(html: str) -> str:
     """What some HTML says, on one line."""
-    words, drawn = [], 0
-    for piece in PIECE.finditer(MATH.sub(lambda found: escape(as_text(found[0])), html)):
-        if piece["tag"] == "span" and (drawn or 'class="katex-html"' in piece[0]):
-            drawn += -1 if piece["closing"] else 1
-        elif not drawn:
-            words.append(piece["text"] or " " * (piece["tag"] in ("p", "br", "li", "div")))
-    return re.sub(r"[ \t\n]+", " ", unescape("".join(words))).strip()
+    if "<" in html:
+        body = parse_html(html)
+        for unseen in body.css(".katex-html, script, style"):
+            unseen.decompose()
+        for formula in body.css("math"):
+            formula.replace_with(math_as_text(formula))
+        for block in body.css("p, br, li, div"):
+            block.insert_before(" ")
+            block.insert_after(" ")
+    return re.sub(r"[ \t\n]+", " ", body.text() if "<" in html else unescape(html)).strip()
 
 
 def ids_in(html: str) -> list[str]:
-    return [unescape(id) for id in re.findall(r'\sid="([^"]*)"', html)]
+    return [node.id or "" for node in parse_html(html).css("[id]")]

@@ -1,16 +1,16 @@
-"""KaTeX's MathML, mended for e-book readers and read out as plain text."""
+"""KaTeX's MathML, adapted to e-book readers and read out as plain text."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from itertools import takewhile, zip_longest
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-MATH = re.compile(r"<math\b.*?</math>", re.DOTALL)
-_NAMESPACE = ' xmlns="http://www.w3.org/1998/Math/MathML"'
-_ANNOTATION = re.compile(r"<annotation\b.*?</annotation>", re.DOTALL)
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 _TOKENS = ("mi", "mn", "mo", "mtext")
 _SCRIPTS = {
     "^": dict(zip("0123456789+−()n′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ′", strict=True)),
@@ -18,23 +18,33 @@ _SCRIPTS = {
 }
 
 
+def _edited(html: str, selector: str, edit: Callable[[LexborNode], object]) -> str:
+    body = LexborHTMLParser(html).body
+    assert body
+    for node in body.css(selector):
+        edit(node)
+    return body.inner_html or ""
+
+
 def without_source(html: str) -> str:
-    return _ANNOTATION.sub("", html)
+    """A typeset formula less the TeX that KaTeX attaches to it."""
+    return _edited(html, "annotation", LexborNode.decompose)
 
 
 def width_of(html: str) -> int:
-    """Roughly how many characters wide a typeset formula is."""
-    return sum(len(re.sub(r"<[^<>]*>|amp;|[lg]t;", "", without_source(math))) for math in MATH.findall(html))
+    """Roughly how many characters wide the typeset formulas in some HTML are."""
+    return sum(len(row.text()) for row in LexborHTMLParser(html).css("semantics > :first-child"))
 
 
 def with_row_numbers(html: str, numbers: Sequence[str]) -> str:
     """Fill the cells that KaTeX leaves empty for a style sheet to number."""
     waiting = iter(numbers)
-    return re.sub(
-        r'<mtd class ?="mml-eqn-num"></mtd>',
-        lambda _: f"<mtd><mtext>{escape(next(waiting, ''))}</mtext></mtd>",
-        html,
-    )
+
+    def fill(cell: LexborNode) -> None:
+        del cell.attrs["class"]
+        cell.inner_html = f"<mtext>{escape(next(waiting, ''))}</mtext>"
+
+    return _edited(html, "mtd.mml-eqn-num", fill)
 
 
 def _styled(letter: str, variant: str) -> str:
@@ -51,9 +61,17 @@ def _styled(letter: str, variant: str) -> str:
     return letter
 
 
+def _as_element(node: LexborNode) -> Element:
+    element = Element(node.tag or "", {key: value or "" for key, value in node.attributes.items()})
+    element.extend([_as_element(child) for child in node.iter()])
+    element.text = node.text(deep=False) or None
+    return element
+
+
 def _parsed(html: str) -> Element:
-    found = MATH.search(html)
-    return ElementTree.fromstring(found[0].replace(_NAMESPACE, "", 1) if found else "<math/>")
+    """The first `<math>` in some HTML."""
+    found = LexborHTMLParser(html).css_first("math")
+    return _as_element(found) if found else Element("math")
 
 
 def _space(parent: Element) -> None:
@@ -101,7 +119,8 @@ def for_readers(html: str) -> str:
         elif element.tag in _TOKENS and variant != "normal" and element.text:
             element.text = "".join(_styled(letter, variant) for letter in element.text)
             del element.attrib["mathvariant"]
-    return ElementTree.tostring(root, encoding="unicode").replace("<math", "<math" + _NAMESPACE, 1)
+    root.set("xmlns", _NAMESPACE)
+    return ElementTree.tostring(root, encoding="unicode")
 
 
 def _grouped(text: str) -> str:
@@ -148,3 +167,8 @@ def _read(element: Element) -> str:
 def as_text(html: str) -> str:
     """A typeset formula on one line: `e^(−π²t) ≈ 0.139`."""
     return " ".join(_read(_parsed(html)).split())
+
+
+def math_as_text(math: LexborNode) -> str:
+    """The same for a `<math>` element."""
+    return " ".join(_read(_as_element(math)).split())

@@ -1,54 +1,16 @@
 """Makes a page that holds raw HTML well formed, so that it can break neither the layout nor the EPUB."""
 
 import re
-from collections import Counter
-from html import escape, unescape
+from html import escape
 
-from sweepbook.prose.markup import PIECE, VOID, attributes_of, element, start_tag
+from selectolax.lexbor import LexborNode
 
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "center",
-        "details",
-        "div",
-        "dl",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "ul",
-    ]
-)
-_ENDED_BY = {
-    "li": ("li",),
-    "dt": ("dt", "dd"),
-    "dd": ("dt", "dd"),
-    "td": ("td", "th"),
-    "th": ("td", "th"),
-    "tr": ("td", "th", "tr"),
-    "tbody": ("td", "th", "tr", "thead"),
-    "option": ("option",),
+from sweepbook.prose.markup import VOID, element, parse_html, start_tag
+
+_NAMESPACES = {
+    "svg": {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"},
+    "math": {"xmlns": "http://www.w3.org/1998/Math/MathML"},
 }
-_NAMESPACES = {"svg": "http://www.w3.org/2000/svg", "math": "http://www.w3.org/1998/Math/MathML"}
 _OBSOLETE = {
     "center": ("div", "text-align:center"),
     "font": ("span", ""),
@@ -64,8 +26,10 @@ _AS_STYLE = {
     "bgcolor": "background-color",
 }
 _UNWANTED = re.compile(
-    r"on\w+|markdown|border|cellpadding|cellspacing|frameborder|face|size|[hv]space|loading|.*:.*"
+    r"on\w+|markdown|border|cellpadding|cellspacing|frameborder|face|size|[hv]space|loading"
 )
+_XML_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
+_PREFIXED = ("epub:type", "xml:lang", "xmlns:epub", "xml:space")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -86,67 +50,64 @@ def modern(name: str, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
             styles.append(f"{'float' if floats else _AS_STYLE[key]}:{value}")
         elif key == "style":
             styles.append(value.strip().rstrip(";"))
-        elif key in ("epub:type", "xml:lang", "xmlns:epub") or not _UNWANTED.fullmatch(key):
+        elif key in _PREFIXED or (_XML_NAME.fullmatch(key) and not _UNWANTED.fullmatch(key)):
             kept["id" if (name, key) == ("a", "name") else key] = value
     if name == "img":
         kept.setdefault("alt", "")
     return name, kept | ({"style": ";".join(filter(None, styles))} if any(styles) else {})
 
 
-class _Mender:
-    def __init__(self, strict: bool) -> None:
-        self.strict = strict
-        self.out: list[str] = []
-        self.stack: list[tuple[str, str]] = []
-        self.open: Counter[str] = Counter()
+def _xhtml_tags(node: LexborNode, within: str) -> tuple[str, str | None]:
+    """What stands before an element's content and after it; None after, if the content is left out.
 
-    def close(self, name: str) -> None:
-        while self.open[name]:
-            closed, written = self.stack.pop()
-            self.open[closed] -= 1
-            self.out.append(f"</{written}>")
-            if closed == name:
-                return
+    `within` is "svg" or "math" inside one of those.
+    """
+    name, attributes = node.tag or "", {key: value or "" for key, value in node.attributes.items()}
+    if name in ("script", "textarea") or (name == "style" and within != "svg"):
+        return "", None
+    if name in ("iframe", "embed"):
+        address = attributes.get("src", "")
+        return element("a", {"href": address}, escape(address)) if "://" in address else "", None
+    if not _XML_NAME.fullmatch(name):
+        return "", ""
+    if within or name in _NAMESPACES:
+        allowed = (*_PREFIXED, "xlink:href") if "svg" in (within, name) else _PREFIXED
+        attributes = {
+            key: text for key, text in attributes.items() if key in allowed or _XML_NAME.fullmatch(key)
+        }
+        attributes |= _NAMESPACES.get(name, {})
+    else:
+        name, attributes = modern(name, attributes)
+    return start_tag(name, attributes), None if name in VOID else f"</{name}>"
 
-    def start(self, piece: re.Match[str]) -> None:
-        name = piece["tag"].lower()
-        foreign = name in _NAMESPACES or bool(self.open["svg"] or self.open["math"])
-        if name in _BLOCKS and not foreign:
-            self.close("p")
-        while self.stack and self.stack[-1][0] in _ENDED_BY.get(name, ()):
-            self.close(self.stack[-1][0])
-        empty = name in VOID or piece["attributes"].endswith("/")
-        written, tag = piece["tag"], piece[0]
-        if self.strict:
-            attributes = attributes_of(piece["attributes"])
-            if name in ("iframe", "embed"):
-                address = attributes.get("src", "")
-                self.out.append(element("a", {"href": address}, escape(address)) if "://" in address else "")
-                return
-            if name in _NAMESPACES:
-                attributes["xmlns"] = _NAMESPACES[name]
-                attributes |= {"xmlns:xlink": "http://www.w3.org/1999/xlink"} if name == "svg" else {}
-            elif not foreign:
-                written, attributes = modern(name, attributes)
-            tag = start_tag(written, attributes, empty)
-        elif empty and not foreign and name not in VOID:
-            tag += f"</{written}>"
-        self.out.append(tag)
-        if not empty:
-            self.stack.append((name, written))
-            self.open[name] += 1
+
+def _xhtml(body: LexborNode) -> str:
+    out: list[str] = []
+    waiting: list[tuple[LexborNode | None, str] | str] = [(body.first_child, "")]
+    while waiting:
+        if isinstance(step := waiting.pop(), str):
+            out.append(step)
+        elif (node := step[0]) is not None:
+            waiting.append((node.next, within := step[1]))
+            if node.is_text_node:
+                out.append(escape(node.text_content or "", quote=False))
+            elif node.is_element_node:
+                before, after = _xhtml_tags(node, within)
+                out.append(before)
+                if after is not None:
+                    waiting += [
+                        after,
+                        (node.first_child, str(node.tag) if node.tag in _NAMESPACES else within),
+                    ]
+    return without_control_characters("".join(out))
 
 
 def normalized_html(html: str, strict: bool) -> str:
-    """`html` with every element closed once and in order. `strict` gives XHTML, with no script."""
-    mender = _Mender(strict)
-    for piece in PIECE.finditer(html):
-        if piece["tag"] and piece["closing"]:
-            mender.close(piece["tag"].lower())
-        elif piece["tag"]:
-            mender.start(piece)
-        elif piece["text"]:
-            mender.out.append(escape(unescape(piece[0]), quote=False) if strict else piece[0])
-        elif not piece["comment"] and (not strict or (mender.open["svg"] and piece["holder"] == "style")):
-            mender.out.append(piece[0])
-    return "".join(mender.out) + "".join(f"</{written}>" for _, written in reversed(mender.stack))
+    """`html` as a browser understands it, with no comments. `strict` gives XHTML, with no script."""
+    body = parse_html(html)
+    if strict:
+        return _xhtml(body)
+    if "<!" in html:
+        for comment in [node for node in body.traverse(include_text=True) if node.is_comment_node]:
+            comment.decompose()
+    return body.inner_html or ""

@@ -1,28 +1,32 @@
-"""References to figures, equations and sections: `\\ref`, `\\eqref`, `@fig-name` and `[](#name)`."""
+"""References to what is labelled: `\\ref`, `\\eqref`, `@fig-name`, `[](#name)` and MyST's roles."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING
 
+from sweepbook.dollars import roughly
 from sweepbook.errors import suggest
 from sweepbook.prose.label_index import Label
 from sweepbook.prose.live import Scope
 from sweepbook.prose.syntax.nodes import Node
-from sweepbook.prose.tex import roughly
+from sweepbook.prose.syntax.quarto import LABEL_PREFIXES
 
 if TYPE_CHECKING:
     from sweepbook.prose.renderer import PageRenderer
 
-PREFIX = re.compile(r"(?:fig|eq|sec)[-:]", re.IGNORECASE)
+PREFIX = re.compile(rf"(?:eq|sec|tab|{'|'.join(LABEL_PREFIXES)})[-:]", re.IGNORECASE)
 
 
 def _places(renderer: PageRenderer, name: str) -> dict[str, Label]:
-    labels = renderer.book.label_index.labels
-    prefix = PREFIX.match(name)
-    names = (name, name[0].lower() + name[1:], name[prefix.end() :]) if prefix else (name,)
-    return next((labels[each] for each in names if each in labels), {})
+    index, prefix = renderer.book.label_index, PREFIX.match(name)
+    for each in (name, name[prefix.end() :]) if prefix else (name,):
+        if places := index.labels.get(each) or index.by_folded_name.get(each.casefold()):
+            return places
+    return {}
 
 
 def _names_like(renderer: PageRenderer, name: str) -> list[str]:
@@ -44,7 +48,7 @@ def find(renderer: PageRenderer, name: str, line: int) -> Label | None:
         renderer.warn(
             f"Nothing is labelled '{name}'.", line, lambda: suggest(name, _names_like(renderer, name))
         )
-    elif len(places) > 1 and len({label.id for label in places.values()} & set(renderer.book.sweeps)) == 0:
+    elif len(places) > 1 and not any(label.id in renderer.book.sweeps for label in places.values()):
         pages = " and ".join(list(places)[:2])
         renderer.warn(f"The label '{name}' is on several pages ({pages}). Rename all but one.", line)
     return next(iter(places.values()), None)
@@ -55,7 +59,7 @@ def plain_number(number: str) -> str:
 
 
 def number_html(renderer: PageRenderer, number: str, line: int) -> str:
-    """An equation's number, which an author's `\\tag` may have given in TeX."""
+    """A number, which an author's `\\tag` may have given in TeX."""
     if not re.search(r"[$\\]", number):
         return escape(number)
     # MathJax lets a tag hold maths with no dollar signs.
@@ -63,21 +67,72 @@ def number_html(renderer: PageRenderer, number: str, line: int) -> str:
     return renderer.html([Node("maths", line, "inline", tex)], None)
 
 
+def _quotable(nodes: Iterable[Node], line: int) -> Iterator[Node]:
+    """A title's words, formulas and emphasis, with nothing that would be a second link, id or footnote."""
+    for node in nodes:
+        if node.kind in ("text", "maths"):
+            yield replace(node, line=line)
+        elif node.kind in ("element", "attached"):
+            yield replace(node, attrs={}, children=list(_quotable(node.children, line)))
+        elif node.kind == "link":
+            yield from _quotable(node.children, line)
+        elif node.kind in ("value", "citation"):
+            yield Node("text", line, text=node.text)
+
+
+def quoted_title(renderer: PageRenderer, nodes: Iterable[Node], line: int) -> str:
+    """A title from anywhere in the book, as it is set there."""
+    quotable, in_force = list(_quotable(nodes, line)), renderer.macros
+    if any(part.kind == "maths" for node in quotable for part in node.walk()):
+        renderer.macros = renderer.book.label_index.macros | in_force
+    html, renderer.macros = renderer.html(quotable, None), in_force
+    return html.strip()
+
+
+def _title(renderer: PageRenderer, label: Label, line: int) -> str:
+    """What a reference says of something that has no number."""
+    node = label.node
+    if node.kind == "block":
+        nodes = renderer.book.label_index.pages[label.url].parser.inline(node.text, line)
+        return quoted_title(renderer, nodes, line) or escape(renderer.book.blocks.word(label.kind))
+    is_titled = node.kind == "heading" or node.name in ("dt", "span")
+    return quoted_title(renderer, node.children, line) if is_titled else escape(label.id)
+
+
+def _anchor(renderer: PageRenderer, label: Label, text: str) -> str:
+    href = renderer.address(label.url, label.id)
+    return renderer.fill("_reference", None, href=href, body=text, names_section=not label.number)
+
+
 def link(renderer: PageRenderer, name: str, line: int, form: str = "named") -> str:
     """`form` is "ref" for the number alone, "eqref" for it in brackets, or "named" for "Figure 2.1"."""
     if not (label := find(renderer, name, line)):
         return "(??)" if form == "eqref" else "??"
-    text = number_html(renderer, label.text, line) if label.kind == "equation" else escape(label.text)
+    if not label.number:
+        return _anchor(renderer, label, _title(renderer, label, line))
+    text = number_html(renderer, label.number, line)
     if form == "eqref" or (form == "named" and label.kind == "equation"):
         text = f"({text})"
-    if form == "named" and label.kind != "section":
-        text = f"{escape(renderer.word(label.kind))}\u00a0{text}"
-    href, names_section = renderer.address(label.url, label.id), label.kind == "section"
-    return renderer.fill("_reference", None, href=href, body=text, names_section=names_section)
+    if form == "named":
+        text = f"{escape(renderer.book.blocks.word(label.kind))}\u00a0{text}"
+    return _anchor(renderer, label, text)
 
 
 def latex(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    """`\\ref{a}`, `\\eqref{a}`, or `\\cref{a,b}` and its like."""
     command, _, names = node.text[1:-1].partition("{")
     form = command.strip() if command.strip() in ("ref", "eqref") else "named"
     parts = [names] if exists(renderer, names) else names.split(",")
     return ", ".join(link(renderer, name.strip(), node.line, form) for name in parts)
+
+
+def role(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
+    """A MyST reference. In the author's own words, `%s` or `{number}` stands for the number."""
+    if not (words := node.attrs.get("words")):
+        return link(renderer, node.text, node.line, node.name)
+    if label := find(renderer, node.text, node.line):
+        words = re.sub(r"%s|\{number\}", lambda _: plain_number(label.number), words)
+    html = quoted_title(renderer, renderer.page.parser.inline(words, node.line), node.line)
+    if label and "{name}" in html:
+        html = html.replace("{name}", _title(renderer, label, node.line))
+    return _anchor(renderer, label, html) if label else html

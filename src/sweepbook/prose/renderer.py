@@ -1,4 +1,4 @@
-"""What is gathered while one page is written, and the services that every kind of node uses."""
+"""What is gathered while one page is rendered, and the services that every kind of node uses."""
 
 from __future__ import annotations
 
@@ -7,37 +7,38 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jinja2 import UndefinedError
 from markupsafe import Markup
 
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.footnotes import Footnotes
-from sweepbook.prose.markup import plain_text
-from sweepbook.words import WORDS
+from sweepbook.prose.markup import element, parse_html, plain_text
+from sweepbook.prose.medium import Medium
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
     from sweepbook.prose.bibliography import Bibliography, Work
-    from sweepbook.prose.blocks import Catalogue
+    from sweepbook.prose.blocks.registry import BlockRegistry
     from sweepbook.prose.katex import Typesetter
     from sweepbook.prose.label_index import LabelIndex
     from sweepbook.prose.live import PlacedIllustration, Scope
-    from sweepbook.prose.manuscript import Page
+    from sweepbook.prose.page import Page
+    from sweepbook.prose.structure import Division
     from sweepbook.prose.syntax.nodes import Node
     from sweepbook.settings import Settings
     from sweepbook.sweep.column import Column
     from sweepbook.sweep.result import Sweep
 
-Medium = Literal["web", "epub", "pdf"]
 Link = Callable[[str, str, str], str]
 # Finding the nearest name takes time in proportion to the book, so only so many warnings get one.
 MAX_HINTS = 50
-_NOT_IN_CONTENTS = re.compile(
-    r'<sup class="footnote-mark".*?</sup>|</?a\b[^<>]*>| data-(?:slot|value|html)="[^"]*"'
-)
+# For HTML of which only the words are wanted. It has no print templates, which take note of what they show.
+_WORDS_ONLY = Medium("epub", mathml_only=True)
+_INLINE_TEMPLATES = ("_equation", "_footnote_mark", "_reference")
 
 
 class Heading(NamedTuple):
@@ -50,7 +51,7 @@ class Heading(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class RenderedPage:
     page: Page
-    chapter: str
+    division: Division
     html: Markup
     headings: tuple[Heading, ...]
     illustrations: tuple[PlacedIllustration, ...]
@@ -59,12 +60,17 @@ class RenderedPage:
     warnings: tuple[BookError, ...]
     images: tuple[str, ...]
 
+    @property
+    def chapter(self) -> str:
+        return self.division.chapter
+
 
 @dataclass(eq=False)
 class BookContext:
     """What all pages of one rendering share. `sweeps` is by id, and `targets` by `heat:cooling`."""
 
     settings: Settings
+    words: Mapping[str, str]
     env: Environment
     typesetter: Typesetter
     link: Link
@@ -72,16 +78,31 @@ class BookContext:
     sweeps: Mapping[str, Sweep]
     label_index: LabelIndex
     addresses: Mapping[str, str]
-    catalogue: Catalogue
+    files: frozenset[str]
+    blocks: BlockRegistry
     bibliography: Bibliography
-    kinds: Mapping[str, Callable[[PageRenderer, Node, Scope | None], str]]
+    node_renderers: Mapping[str, Callable[[PageRenderer, Node, Scope | None], str]]
     texts: dict[tuple[str, str, str, bool], tuple[Column[str], bool]] = field(default_factory=dict)
-    templates: dict[tuple[str, bool], Template] = field(default_factory=dict)
+    templates: dict[tuple[str, str], Template] = field(default_factory=dict)
     hints: int = 0
 
 
+def _for_contents(html: str) -> str:
+    """A heading's HTML with no links, footnote marks or ids, and no values that follow the controls."""
+    if not any(sign in html for sign in ("<a ", " id=", " data-")):
+        return html
+    body = parse_html(html)
+    for mark in body.css("sup.footnote-mark"):
+        mark.decompose()
+    body.unwrap_tags(["a"], delete_empty=True)
+    for name in ("id", "data-slot", "data-value", "data-html"):
+        for holder in body.css(f"[{name}]"):
+            del holder.attrs[name]
+    return body.inner_html or ""
+
+
 class PageRenderer:
-    """`macros` is shared with later pages, since a definition holds from where it stands, as in LaTeX."""
+    """Renders one page. `macros` is shared with later pages, since a definition holds from there on."""
 
     def __init__(self, book: BookContext, page: Page, medium: Medium, macros: dict[str, str]) -> None:
         self.book, self.page, self.medium, self.macros = book, page, medium, macros
@@ -92,9 +113,8 @@ class PageRenderer:
         self.images: dict[str, None] = {}
         self.cited: dict[str, Work] = {}
         self.sentences: set[Node] = set()
-        self.described: tuple[list[Node], list[Node]] = [], []
+        self.caption_and_alt: tuple[list[Node], list[Node]] = [], []
         self.level = 1
-        self.in_print = medium != "web"
         self.has_maths = self.has_code = self.has_raw_html = False
 
     @cached_property
@@ -107,9 +127,7 @@ class PageRenderer:
 
     def aside(self, macros: dict[str, str]) -> PageRenderer:
         """A renderer for text that is wanted apart from the page, and leaves no trace on it."""
-        renderer = PageRenderer(self.book, self.page, "epub", macros)
-        renderer.in_print = False  # Print's own templates take note of what they show.
-        return renderer
+        return PageRenderer(self.book, self.page, _WORDS_ONLY, macros)
 
     def where(self, line: int) -> Where:
         return Where(self.page.source, line or None)
@@ -129,7 +147,7 @@ class PageRenderer:
         )
 
     def word(self, key: str) -> str:
-        return self.book.settings.words.get(key, WORDS[key])
+        return self.book.words[key]
 
     def is_true(self, node: Node, option: str, default: bool = False) -> bool:
         given = node.attrs.get(option, str(default)).lower()
@@ -142,19 +160,25 @@ class PageRenderer:
         return self.book.link(self.page.url, url, fragment)
 
     def attributes(self, node: Node) -> dict[str, str]:
-        return node.attrs | (
-            {"id": self.book.label_index.ids[node]} if node in self.book.label_index.ids else {}
-        )
+        id = self.book.label_index.ids.get(node)
+        return node.attrs | ({"id": id} if id else {})
+
+    def with_anchor(self, node: Node, html: str) -> str:
+        """A node's HTML, within an element that has its id if its template has not written that."""
+        id = self.book.label_index.ids.get(node)
+        if not id or f' id="{Markup.escape(id)}"' in html or f' id="{escape(id)}"' in html:
+            return html
+        return element("div", {"id": id}, html) + "\n"
 
     def add_heading(self, level: int, id: str, html: str) -> None:
-        listed = _NOT_IN_CONTENTS.sub("", html)
+        listed = _for_contents(html)
         self.headings.append(Heading(level, id, plain_text(listed), Markup(listed)))
 
     def typeset(self, tex: str, line: int, display: bool) -> str:
         return self.book.typesetter.typeset(
             tex,
             display=display,
-            mathml_only=self.medium == "epub",
+            mathml_only=self.medium.mathml_only,
             macros=self.macros,
             where=self.where(line),
         )
@@ -163,7 +187,7 @@ class PageRenderer:
         pieces = []
         for node in nodes:
             try:
-                pieces.append(self.book.kinds[node.kind](self, node, scope))
+                pieces.append(self.book.node_renderers[node.kind](self, node, scope))
             except BookError as error:
                 raise error.at(self.where(node.line)) from None
         return "".join(pieces)
@@ -173,20 +197,19 @@ class PageRenderer:
         return Markup(self.html(self.page.parser.inline(text, line), scope) if text else "")
 
     def fill(self, name: str, scope: Scope | None, /, **context: Any) -> str:
-        """The template `blocks/name.html`, or its form for print. A `body` is HTML."""
-        key = name, self.in_print
-        if key not in self.book.templates:
-            names = [f"print/blocks/{name}.html", f"blocks/{name}.html"]
-            self.book.templates[key] = self.book.env.select_template(names if self.in_print else names[1:])
-        context |= {
-            part: Markup(context[part]) for part in ("body", "number") if isinstance(context.get(part), str)
-        }
-        html = self.book.templates[key].render(
-            context, ill=scope and scope.placed, page=self.page, medium=self.medium
+        """The template `blocks/name.html`, or the medium's own form of it. A `body` is HTML."""
+        folder = self.medium.template_folder
+        if (name, folder) not in self.book.templates:
+            names = [f"{folder}/blocks/{name}.html"] * bool(folder) + [f"blocks/{name}.html"]
+            self.book.templates[name, folder] = self.book.env.select_template(names)
+        if isinstance(context.get("body"), str):
+            context["body"] = Markup(context["body"])
+        html = self.book.templates[name, folder].render(
+            context, ill=scope and scope.placed, page=self.page, medium=self.medium.name, output=self.medium
         )
-        return html.strip() + ("" if name in ("_equation", "_footnote_mark", "_reference") else "\n")
+        return html.strip() + ("" if name in _INLINE_TEMPLATES else "\n")
 
-    def fill_block(self, node: Node, scope: Scope | None, /, **context: Any) -> str:
+    def fill_block(self, node: Node, scope: Scope | None, template: str = "", /, **context: Any) -> str:
         """A block's template, given all that every block has and whatever is particular to it."""
 
         def inline(text: object) -> Markup:
@@ -194,16 +217,17 @@ class PageRenderer:
             return self.inline(str(text or ""), line, scope)
 
         if "title" not in context:
-            context["title"] = Markup() if node.name in ("case", "readouts") else inline(node.text)
+            context["title"] = inline(node.text)
         if "body" not in context:
-            context["body"] = "" if node.name == "case" else self.html(node.children, scope)
+            context["body"] = self.html(node.children, scope)
+        index = self.book.label_index
+        common = {"id": index.ids.get(node, ""), "number": index.numbers.get(node, ("",))[0]}
+        common_and_own = {"argument": node.text, "options": node.attrs, "inline": inline} | common | context
         try:
-            return self.fill(
-                node.name, scope, argument=node.text, options=node.attrs, inline=inline, **context
-            )
+            return self.fill(template or node.name, scope, **common_and_own)
         except UndefinedError as error:
             missing = re.fullmatch(r"'dict object' has no attribute '(.*)'", str(error))
-            owner = missing and self.book.catalogue.owner(missing[1], node.name)
+            owner = missing and self.book.blocks.owner(missing[1], node.name)
             if not missing or not owner:
                 raise
             where = scope.placed.where if owner == "illustration" and scope and scope.placed else None

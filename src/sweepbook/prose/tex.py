@@ -1,14 +1,15 @@
 """The parts of LaTeX that span formulas, which KaTeX leaves to us: definitions, labels and numbered rows."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+from sweepbook.dollars import COMMAND
+from sweepbook.dollars import roughly as roughly
+
 DEFINER = re.compile(r"\\(newcommand|renewcommand|providecommand|DeclareMathOperator|g?def)(?![A-Za-z])(\*?)")
-MAX_DEFINITION = 4000
+MAX_GROUP = 4000
 _HEAD = re.compile(
     r"\s*+\{?\s*+(\\[A-Za-z]++|\\.)\s*+\}?\s*+(?:\[(\d)\]\s*+(?:\[([^\[\]]*+)\])?|((?:#\d)++))?\s*+(?=\{)"
 )
@@ -20,17 +21,14 @@ _OUTER = re.compile(
 _INNER = re.compile(r"(\\(?:begin|end)\{)(align|alignat|flalign|gather|multline|eqnarray|equation)\*?\}")
 _INNER_FORMS = {"alignat": "alignedat", "gather": "gathered", "multline": "gathered", "equation": "gathered"}
 _STRUCTURE = re.compile(r"\\\\(?:\[[^\[\]]*+\])?|\\begin\b|\\end\b|\\.|[{}]", re.DOTALL)
+_DEPTHS = {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}
 _MARK = re.compile(r"\\(label|tag\*?)\s*\{((?:[^{}]|\{[^{}]*+\})*+)\}|\\(?:nonumber|notag)\b|\\tag\s*(\d)")
-_SIGNS = {
-    "infty": "∞",
-    "times": "×",
-    "to": "→",
-    "le": "≤",
-    "ge": "≥",
-    "partial": "∂",
-    "nabla": "∇",
-    "ell": "ℓ",
-}
+_SUBEQUATIONS = re.compile(
+    r"\s*+\\begin\{subequations\}(?:\s*+\\label\{([^{}]*+)\})?(.*?)(?:\\label\{([^{}]*+)\}\s*+)?\\end\{subequations\}\s*",
+    re.DOTALL,
+)
+_ALIGNMENT = re.compile(r"(\s*+\\begin\{(\w+\*?)\}(?:\{\d+\})?)(.*)(\\end\{\2\}\s*)", re.DOTALL)
+_INTERTEXT = re.compile(r"\\(?:short)?intertext\s*+(?=\{)")
 
 
 class Definition(NamedTuple):
@@ -50,21 +48,33 @@ def define(name: str, body: str, count: int | None = None, default: str | None =
     return chooser + rf"\def{name}@[#1]{parameters[2:]}{{{body}}}"
 
 
+def _group_end(text: str, start: int) -> int | None:
+    """The place after the brace that closes the one at `start`."""
+    depth = 0
+    for brace in _BRACE.finditer(text, start, start + MAX_GROUP):
+        if (depth := depth + {"{": 1, "}": -1}.get(brace[0], 0)) == 0:
+            return brace.end()
+    return None
+
+
 def read_definition(text: str, start: int) -> Definition | None:
     """The `\\newcommand` or its like that starts here, if it is whole."""
     definer = DEFINER.match(text, start)
     if not definer or not (head := _HEAD.match(text, definer.end())):
         return None
-    depth = 0
-    for brace in _BRACE.finditer(text, head.end(), head.end() + MAX_DEFINITION):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
-        if depth == 0:
-            body = text[head.end() + 1 : brace.start()]
-            if definer[1] == "DeclareMathOperator":
-                body = rf"\operatorname{definer[2]}{{{body}}}"
-            count = int(head[2] or 0) or len(head[4] or "") // 2
-            return Definition(head[1], define(head[1], body, count, head[3]), brace.end())
-    return None
+    if (end := _group_end(text, head.end())) is None:
+        return None
+    body = text[head.end() + 1 : end - 1]
+    if definer[1] == "DeclareMathOperator":
+        body = rf"\operatorname{definer[2]}{{{body}}}"
+    count = int(head[2] or 0) or len(head[4] or "") // 2
+    return Definition(head[1], define(head[1], body, count, head[3]), end)
+
+
+def definitions_in(tex: str) -> str:
+    """The definitions in a formula, as typed, with nothing else."""
+    read = ((found.start(), read_definition(tex, found.start())) for found in DEFINER.finditer(tex))
+    return "".join(tex[start : definition.end] for start, definition in read if definition)
 
 
 def without_definitions(tex: str) -> tuple[str, dict[str, str]]:
@@ -123,11 +133,20 @@ def nested(tex: str) -> str:
 def _split(body: str) -> Iterator[tuple[str, str]]:
     depth = start = 0
     for found in _STRUCTURE.finditer(body):
-        depth += {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}.get(found[0], 0)
+        depth += _DEPTHS.get(found[0], 0)
         if depth == 0 and found[0].startswith("\\\\"):
             yield body[start : found.start()], found[0]
             start = found.end()
     yield body[start:], ""
+
+
+def _has_alignment(row: str) -> bool:
+    """Whether a row has an `&` of its own."""
+    depth = 0
+    for sign in re.findall(r"\\begin\b|\\end\b|\\.|[{}&]", row):
+        if (depth := depth + _DEPTHS.get(sign, 0)) == 0 and sign == "&":
+            return True
+    return False
 
 
 def _row(tex: str, ending: str, numbered: bool, label: str = "") -> Row:
@@ -147,8 +166,10 @@ def read_display(tex: str, label: str = "") -> Display:
     body, closer, rest = tex.rpartition(rf"\end{{{outer[2]}{outer[3]}}}") if outer else ("", "", "")
     if not outer or not closer or closer in body or _MARK.sub("", rest).strip():
         rows = list(_split(tex))
+        # Rows with no environment around them are set as Sphinx and MathJax set them.
         if any(row.strip() for row, _ in rows[1:]):
-            tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
+            name = "aligned" if any(_has_alignment(row) for row, _ in rows) else "gathered"
+            tex = rf"\begin{{{name}}}{tex}\end{{{name}}}"
         return Display("", (_row(nested(tex), "", False, label),), "")
     lead, name, numbered, body = outer[1], outer[2], not outer[3], body[outer.end() :] + rest
     if name in ("equation", "displaymath"):
@@ -163,17 +184,27 @@ def read_display(tex: str, label: str = "") -> Display:
     return Display(rf"{lead}\begin{{{name}*}}", read, rf"\end{{{name}*}}")
 
 
-def roughly(tex: str) -> str:
-    """A short formula as plain text, for titles, which are needed before anything is typeset."""
+class Subequations(NamedTuple):
+    """`body` holds the displays, and starts `lines_above` lines into the formula."""
 
-    def sign(found: re.Match[str]) -> str:
-        name = found[0][1:]
-        try:
-            case = "CAPITAL" if name[0].isupper() else "SMALL"
-            letter = name.removeprefix("var").upper().replace("LAMBDA", "LAMDA")
-            return unicodedata.lookup(f"GREEK {case} LETTER {letter}")
-        except KeyError:
-            styling = re.fullmatch(r"math.*|text.*|bold.*|bm|operatorname|left|right|[,;!]", name)
-            return _SIGNS.get(name, "" if styling else name)
+    label: str
+    body: str
+    lines_above: int
 
-    return re.sub(r"[{}]", "", COMMAND.sub(sign, tex)).strip()
+
+def read_subequations(tex: str) -> Subequations | None:
+    if not (found := _SUBEQUATIONS.fullmatch(tex)):
+        return None
+    return Subequations((found[1] or found[3] or "").strip(), found[2], tex.count("\n", 0, found.start(2)))
+
+
+def split_at_intertext(tex: str) -> list[str]:
+    """Displays and the words of each `\\intertext` by turns, so that the words wrap as any others do."""
+    if "intertext" not in tex or not (outer := _ALIGNMENT.fullmatch(tex)):
+        return [tex]
+    opening, body, closing = outer[1], outer[3], outer[4]
+    pieces, place = [], 0
+    while (found := _INTERTEXT.search(body, place)) and (end := _group_end(body, found.end())):
+        pieces += [opening + body[place : found.start()] + closing, body[found.end() + 1 : end - 1]]
+        place = end
+    return [*pieces, opening + body[place:] + closing]

@@ -4,16 +4,21 @@ import re
 
 from markdown_it.rules_block import StateBlock, html_block
 
-from sweepbook.errors import BookError, Where
-from sweepbook.prose.syntax.lines import line_text
+from sweepbook.errors import BookError
+from sweepbook.prose.syntax.lines import line_number, line_text, parse_within, where
 from sweepbook.prose.syntax.spans import read_attributes
 
 ADMONITIONS = (
     *("note", "abstract", "info", "tip", "hint", "important", "success", "attention", "warning", "caution"),
-    *("failure", "danger", "error", "bug", "example", "quote"),
+    *("failure", "danger", "error", "bug", "example", "quote", "seealso"),
+)
+STATEMENTS = (
+    *("theorem", "lemma", "corollary", "proposition", "conjecture", "criterion", "axiom", "assumption"),
+    *("definition", "property", "observation", "remark", "example", "algorithm", "exercise"),
 )
 _SLASHES = re.compile(r"/{3,}+\s*+(?:([A-Za-z][\w-]*+)\s*+(?:\|(.*))?)?")
-_COLONS = re.compile(r":{3,}+\s*+(?:\{([^{}]*+)\}|([A-Za-z][\w-]*+))?")
+_COLONS = re.compile(r":{3,}+\s*+(?:\{((?:\"[^\"]*+\"|[^{}])*+)\}|([A-Za-z][\w-]*+))?\s*+(.*?)[\s:]*")
+_LABEL = re.compile(r"(?:^|\s)\{#([^\s{}]++)\}$")
 _OPTION = re.compile(r"([A-Za-z][\w-]*+):(?:\s(.*)|$)")
 _ADMONITION = re.compile(r"(!!!|\?\?\?\+?) ?([\w-]++)(.*)")
 _TAB = re.compile(r"===([!+]{0,2}) +([\"'])(.*)\2")
@@ -25,47 +30,57 @@ def slashes(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """One opener with its options, or one closer. The tree pairs them."""
     if state.is_code_block(start) or not (text := line_text(state, start)).startswith("///"):
         return False
+    found = _SLASHES.fullmatch(text.rstrip())
+    if not found and state.env["dialect"] == "jupyter":
+        return False
     if silent:
         return True
-    found = _SLASHES.fullmatch(text.rstrip())
     if not found:
         raise BookError(
             f"'{text[:60]}' does not open a block. Write '/// name' or '/// name | argument', "
             "and close it with '///' alone on a line.",
-            Where(state.env["file"], start + 1),
+            where(state, start),
         )
     token = state.push("opener" if found[1] else "closer", (found[1] or "").lower(), 0)
     token.content, token.map = (found[2] or "").strip(), [start, start + 1]
-    state.line = start + 1
+    state.line, token.markup = start + 1, "///"
     if found[1]:
         token.meta["options"], token.meta["lines"] = _options(state, start, end)
+    if label := _LABEL.search(token.content):
+        token.content = token.content[: label.start()].rstrip()
+        token.meta["options"].setdefault("label", label[1])
     return True
 
 
+def _div_attributes(found: re.Match[str]) -> dict[str, str] | None:
+    """What a line of colons says of the div that it opens. `:::tip Title` is a callout."""
+    braced, name, rest = found.groups()
+    if name in ADMONITIONS:
+        return {"class": f"callout-{name}", "title": rest.removeprefix("[").removesuffix("]")}
+    if rest:
+        return None
+    return {"class": name} if name else read_attributes(braced) if braced.strip() else {}
+
+
 def colons(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Quarto's `::: {.callout-note}` or any other fenced div, as the block that does the same."""
+    """The opener or the closer of a fenced div, such as Quarto's `::: {.callout-note}`."""
     if state.is_code_block(start) or not (found := _COLONS.fullmatch(line_text(state, start).rstrip())):
         return False
-    attributes = read_attributes(found[1] or f".{found[2]}") if found[1] or found[2] else None
-    depth = state.env.get("divs", 0)
-    if attributes is None and (found[1] or not depth):
+    is_closer, depth = not found[0].strip(": "), state.env.get("divs", 0)
+    attributes = None if found[1] is None and not found[2] else _div_attributes(found)
+    if attributes is None and not (is_closer and depth):
+        if re.search(r"content-(?:hidden|visible)|-profile", found[0]):
+            message = 'This div cannot be read. Write it as ::: {.content-visible when-profile="teacher"}.'
+            raise BookError(message, where(state, start))
         return False
-    if silent:
-        return True
-    state.line, state.env["divs"] = start + 1, depth + (-1 if attributes is None else 1)
-    token = state.push("closer" if attributes is None else "opener", "html", 0)
-    token.map, token.markup = [start, start + 1], ":::"
-    if attributes is None:
-        return True
-    classes = attributes.get("class", "").split()
-    kind = next((name.removeprefix("callout-") for name in classes if name.startswith("callout-")), "")
-    if kind or (found[2] or "") in ADMONITIONS:
-        token.tag = "details" if "collapse" in attributes else "admonition"
-        token.content = attributes.get("title", "")
-        token.meta["options"] = {"type": kind or found[2], "open": str(attributes.get("collapse") == "false")}
-    else:
-        token.content = ".".join(["div", *classes])
-        token.meta["options"] = {"id": attributes["id"]} if "id" in attributes else {}
+    if not silent:
+        state.line, state.env["divs"] = start + 1, depth + (-1 if is_closer else 1)
+        token = state.push("closer" if is_closer else "opener", "div", 0)
+        token.map, token.markup, token.meta = (
+            [start, start + 1],
+            ":::",
+            {"kind": "div", "options": attributes},
+        )
     return True
 
 
@@ -74,19 +89,19 @@ def _options(state: StateBlock, start: int, end: int) -> tuple[dict[str, str], d
     lines: dict[str, int] = {}
     key, indent = "", 0
     while (line := state.line) < end and not state.isEmpty(line) and state.sCount[line] > state.sCount[start]:
-        text, where = line_text(state, line).rstrip(), Where(state.env["file"], line + 1)
+        text = line_text(state, line).rstrip()
         if key and state.sCount[line] > indent:
             values[key].append(text)
         elif found := _OPTION.fullmatch(text):
             key, indent = found[1], state.sCount[line]
             if key in values:
-                raise BookError(f"The option '{key}' is given twice. Keep one.", where)
-            values[key], lines[key] = [found[2] or ""], line + 1
+                raise BookError(f"The option '{key}' is given twice. Keep one.", where(state, line))
+            values[key], lines[key] = [found[2] or ""], line_number(state, line)
         elif state.is_code_block(line):
             raise BookError(
                 "Only options, written 'key: value', are indented under a block's first line. "
                 "Start the block's text level with its '///'.",
-                where,
+                where(state, line),
             )
         else:
             break
@@ -131,17 +146,14 @@ def indented(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         last += 1
     token = state.push("container_open", head[0], 1)
     token.content, token.map, token.meta["options"] = head[1], [start, last], head[2]
-    outer = state.blkIndent, state.lineMax, state.parentType
-    state.blkIndent, state.lineMax, state.parentType = indent, last, "container"
-    state.md.block.tokenize(state, start + 1, last)
-    state.blkIndent, state.lineMax, state.parentType = outer
+    parse_within(state, start + 1, last, indent)
     state.push("container_close", head[0], -1)
     state.line = last
     return True
 
 
 def html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """CommonMark's HTML block, which also ends at a `///` and after a tag marked `markdown`."""
+    """CommonMark's HTML block, which also ends at a `///` or `:::` and after a tag marked `markdown`."""
     text = line_text(state, start)
     if (
         not silent
@@ -151,7 +163,7 @@ def html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     ):
         last = start + 1
         while last < end and not state.isEmpty(last) and state.sCount[last] >= state.blkIndent:
-            if line_text(state, last).startswith("///") or _HOLDS_MARKDOWN.fullmatch(
+            if line_text(state, last).startswith(("///", ":::")) or _HOLDS_MARKDOWN.fullmatch(
                 line_text(state, last - 1)
             ):
                 break

@@ -3,55 +3,35 @@
 import re
 from html import unescape
 
-from markdown_it.rules_block import StateBlock, table
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from sweepbook.errors import BookError, Where
-from sweepbook.prose.syntax.lines import line_text
+from sweepbook.dollars import DOLLARS, is_formula
+from sweepbook.errors import BookError
+from sweepbook.prose.syntax.lines import line_text, where
 from sweepbook.prose.tex import DEFINER, read_definition
 
 _ENVIRONMENT = (
     r"\\begin\{((?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|gathered|split"
-    r"|cases|array|[pbBvV]?matrix|CD)\*?)\}"
+    r"|cases|array|[pbBvV]?matrix|CD|subequations|alignedat|smallmatrix)\*?)\}"
 )
 _OPENER = re.compile(rf"\$\$|\\\\?[\[(]|{_ENVIRONMENT}")
 _CLOSERS = {"$$": "$$", r"\[": r"\]", r"\(": r"\)", r"\\[": r"\\]", r"\\(": r"\\)"}
 _ON_A_LINE = re.compile(rf"(\$\$|\\\\?\[|{_ENVIRONMENT})|\\.|``[^`]*+``|`[^`]*+`|\$[^\s$][^$]*+(?<!\s)\$")
-_DOLLARS = re.compile(
-    r"\$(?:`([^`]++)`|((?:\\(?:text[a-z]*|mbox)\{(?:[^{}]|\{[^{}]*+\})*+\}|\\.|[^$\\`])++))\$", re.DOTALL
-)
-_LINE_END = re.compile(r"[ \t.,;:]*+(?:\{#[^{}\n]*+\}[ \t]*+)?(?:\n|\Z)")
+_LINE_END = re.compile(r"[ \t.,;:]*+(?:(?:\{#[^{}\n]*+\}|\([^()\s]++\))[ \t]*+)?(?:\n|\Z)")
+_MYST_LABEL = re.compile(r"[ \t]*+\(([^()\s]++)\)[ \t]*+(?=\n|\Z)")
 _NEEDS_DISPLAY = re.compile(
-    r"\\(?:tag|label)\b|\\begin\{(?:equation|align|gather|multline|eqnarray)|^[ \t]*\n"
+    r"\\(?:tag|label)\b|\\begin\{(?:equation|align|gather|multline|eqnarray|subequations)|^[ \t]*\n"
 )
 _BRACKETED_WORDS = re.compile(r"[\d\s,–-]*+|(?=.*[^\W\d_]{3})[^\\^_=+<>{}|/]*+", re.DOTALL)
 _UNDERLINE = re.compile(r"(?:=+|-+)\s*")
-_NEVER_IN_MATHS = re.compile(r"///|```|~~~|#{1,6} ")
-_TEX_SIGN = re.compile(r"[\\^_=]")
+_NEVER_IN_MATHS = re.compile(r"///|:::|```|~~~|#{1,6} ")
 _ENTITY = re.compile(r"&(?:lt|gt|amp);")
-_PIPE = "\x00"  # The parser has replaced every real one.
 
 
-def _is_maths(found: re.Match[str]) -> bool:
-    """Whether a pair of dollar signs holds a formula, and is not two prices."""
-    text, start, end = found.string, found.start(), found.end()
-    if (tex := found[2]) is None:
-        return True
-    is_tex = bool(_TEX_SIGN.search(tex))
-    if tex[0] == ")" or (tex[-1] == "(" and tex[-2:] != "\\(") or tex.isspace():
-        return len(tex) == 1 and not tex.isspace()
-    if text[end : end + 1].isdigit():
-        return "\\" in tex and not tex[0].isdigit() and not tex[-1].isspace()
-    after_amount = text[max(start - 2, 0) : start].rstrip()[-1:].isdigit()
-    if tex[0] in ",.;" and not is_tex and re.search(r"\d ?$", tex):
-        return False
-    if tex[0].isspace() or tex[-1].isspace():
-        if tex[0].isdigit() or (after_amount and tex[0] in " ,.;"):
-            return "\\" in tex and not text[end : end + 1].isalpha()
-        return is_tex or not (re.search(r"[^\W\d]{2}|\|", tex) or re.match(r" \d", text[end : end + 2]))
-    if tex[0].isdigit() and tex[-1] in "[-–/*\"'“":
-        return is_tex
-    return is_tex or tex[0].isalpha() or not text[start - 1 : start].isdigit()
+def _holds_formula(state: StateInline, found: re.Match[str]) -> bool:
+    """Jupyter takes any two dollar signs for a formula, so there only two prices are not one."""
+    return is_formula(found) or (state.env["dialect"] == "jupyter" and not re.match(r"[\s\d,.]*\d", found[2]))
 
 
 def _closer(opener: str, environment: str | None) -> str:
@@ -60,7 +40,7 @@ def _closer(opener: str, environment: str | None) -> str:
 
 def _find(state: StateInline, closer: str, start: int) -> int:
     """`str.find`, which remembers its last answer so that many unclosed openers cost one search."""
-    seen = state.env.setdefault("closers", {})
+    seen = state.env["scratch"].setdefault("closers", {})
     source, since, place = seen.get(closer, (None, 0, 0))
     if source is not state.src or start < since or 0 <= place < start:
         place = state.src.find(closer, start)
@@ -88,27 +68,33 @@ def _delimited(state: StateInline, opener: re.Match[str]) -> tuple[str, str, int
     if opener[0].endswith("["):
         # Markdown escapes brackets in the same way: \[1\], \[sic\].
         return None if not alone and _BRACKETED_WORDS.fullmatch(tex[:200]) else ("display", tex, end)
-    return ("display" if alone or _NEEDS_DISPLAY.search(tex) else "inline", tex, end) if tex.strip() else None
+    # Only Jekyll's authors write $$ for a formula within a line.
+    is_display = alone or state.env["dialect"] != "markdown" or _NEEDS_DISPLAY.search(tex)
+    return ("display" if is_display else "inline", tex, end) if tex.strip() else None
 
 
 def formula(state: StateInline, silent: bool) -> bool:
     """Inline rule: a formula in any delimiters, or a bare `\\newcommand`."""
     source, start = state.src, state.pos
-    if source[start] not in "$\\":
-        return False
     read = None
     if opener := _OPENER.match(source, start, state.posMax):
         read = _delimited(state, opener)
-    elif found := _DOLLARS.match(source, start, state.posMax):
-        read = ("inline", found[1] or found[2], found.end()) if _is_maths(found) else None
+    elif found := DOLLARS.match(source, start, state.posMax):
+        read = ("inline", found[1] or found[2], found.end()) if _holds_formula(state, found) else None
     elif DEFINER.match(source, start) and (definition := read_definition(source, start)):
         read = "inline", source[start : definition.end], definition.end
     if not read:
         return False
+    label = _MYST_LABEL.match(source, read[2], state.posMax) if source.startswith("$$", start) else None
+    # In plain Markdown, (1) or (a) is a number that the author has typed.
+    label = (
+        label if label and (state.env["dialect"] == "myst" or re.match(r"[^\W\d].{2}", label[1])) else None
+    )
     if not silent:
         token = state.push("maths", read[0], 0)
+        token.meta["attributes"] = {"id": label[1]} if label else {}
         token.content, token.meta["at"] = _ENTITY.sub(lambda found: unescape(found[0]), read[1]), start
-    state.pos = read[2]
+    state.pos = label.end() if label else read[2]
     return True
 
 
@@ -127,7 +113,7 @@ def _left_open(text: str, place: int) -> re.Match[str] | None:
 def _closing(state: StateBlock, line: int, opener: re.Match[str]) -> tuple[int, int] | None:
     """The line and column at which a display ends. One that starts its line may hold blank lines."""
     closer, leads = _closer(opener[1], opener[2]), opener.start() == 0
-    searched = state.env.setdefault("unclosed", {})
+    searched = state.env["scratch"].setdefault("unclosed", {})
     last = line + 1
     if last < searched.get((closer, leads), 0):
         return None
@@ -139,9 +125,10 @@ def _closing(state: StateBlock, line: int, opener: re.Match[str]) -> tuple[int, 
             return last, text.index(closer) + len(closer)
         last += 1
     searched[closer, leads] = last
-    if opener.string.strip() == opener[1] and (opener[1] == "$$" or opener[2]):
-        where = Where(state.env["file"], line + 1)
-        raise BookError(f"The formula that starts here is never closed. End it with {closer}.", where)
+    is_alone = opener.string.strip() == opener[1] and (opener[1] == "$$" or opener[2])
+    if is_alone and state.env["dialect"] != "jupyter":
+        message = f"The formula that starts here is never closed. End it with {closer}."
+        raise BookError(message, where(state, line))
     return None
 
 
@@ -177,32 +164,3 @@ def paragraph_with_display(state: StateBlock, start: int, end: int, silent: bool
     token.map, token.children = [start, line], []
     state.push("paragraph_close", "p", -1)
     return True
-
-
-def _hide_pipes(line: str) -> str:
-    pieces, place, done = [], 0, 0
-    while "|" in line[:4096] and (found := _DOLLARS.search(line, place)):
-        if not _is_maths(found) or found[0][1].isspace() or found[0][-2].isspace():
-            place = found.start() + 1
-            continue
-        pieces += [line[done : found.start()], found[0].replace("|", _PIPE)]
-        place = done = found.end()
-    return "".join(pieces) + line[done:]
-
-
-def table_with_maths(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """GitHub's table, in which a bar inside a formula does not end the cell."""
-    if start + 2 > end or line_text(state, start + 1)[:1] not in ("|", "-", ":"):
-        return False
-    if "masked" not in state.env:
-        state.env["masked"] = "\n".join(map(_hide_pipes, state.src.split("\n")))
-    source, first = state.src, len(state.tokens)
-    state.src = state.env["masked"]
-    found = table(state, start, end, silent)
-    state.src = source
-    for token in state.tokens[first:]:
-        # A lone \| is GitHub's way to write one bar; a pair is TeX's norm.
-        if token.content.count("\\" + _PIPE) == 1:
-            token.content = token.content.replace("\\" + _PIPE, "|")
-        token.content = token.content.replace(_PIPE, "|")
-    return found

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """One piece of a page. `name` is an element's tag, a block's name, or the form of a formula.
 
     A block keeps its argument in `text`, its options in `attrs`, and their lines in `lines`.
-    A heading keeps its Markdown in `text`.
+    A heading keeps its Markdown in `text`. `data` is for whatever else a kind of node needs.
     """
 
     kind: str
@@ -19,6 +20,7 @@ class Node:
     attrs: dict[str, str] = field(default_factory=dict)
     children: list["Node"] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)
+    data: Any = None
 
     def is_block(self, *names: str) -> bool:
         return self.kind == "block" and self.name in names
@@ -29,10 +31,16 @@ class Node:
         while waiting:
             node = waiting.pop()
             yield node
-            waiting.extend(reversed(node.children))
+            if node.children:
+                waiting.extend(reversed(node.children))
 
     def blocks(self, *names: str) -> list["Node"]:
-        return [node for node in self.walk() if node.is_block(*names)]
+        return [node for node in self.walk() if node.kind == "block" and node.name in names]
 
     def line_of(self, option: str) -> int:
         return self.lines.get(option, self.line)
+
+
+def warning(line: int, message: str) -> Node:
+    """A node that shows nothing, and warns if it is rendered. So what is cut from a page warns of nothing."""
+    return Node("warning", line, text=message)

@@ -3,18 +3,29 @@
 import re
 from collections.abc import Callable
 
+from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import emphasis as commonmark_emphasis
 
 Rule = Callable[[StateInline, bool], bool]
 
-CITATION_KEY = r"\w++(?:[:.#$%&+?/-]\w++)*+"
-_ATTRIBUTE = re.compile(r"""\s*+(?:([#.])([^\s{}"']++)|([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s{}]++))|-)""")
+# Scripts that put no spaces between words, with their punctuation.
+UNSPACED = (
+    "\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
+)
+NOT_IN_A_WORD = rf"(?<![^\W{UNSPACED}])(?<!/)"
+CITATION_KEY = r"\{[^\s{}]++\}|\w++(?:[:.#$%&+?/-]\w++)*+"
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_ATTRIBUTE = re.compile(
+    r"""\s*+(?:([#.])([^\s{}"']++)|([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s{}]++))|(-))"""
+)
 _BRACES = re.compile(r"[ \t]?\{:?([^{}\n]*+)\}")
 _NO_CONTENTS = re.compile(r"\[TOC\]|\[\[_?TOC_?\]\]|[^\n]*+\n\{:\s*toc\s*\}", re.IGNORECASE)
 _MARKED = re.compile(r"(?<![\w=])==(?=[^\s=])((?:[^=]|=(?!=)){1,1000}+)(?<!\s)==(?![\w=])")
-_SPAN = re.compile(r"\[([^\[\]]++)\]\{([.#][^{}\n]*+)\}")
+_SPAN_ATTRIBUTES = re.compile(r"\]\{([^{}]*+)\}")
 _BLOCK_ATTRIBUTES = re.compile(r"\{(?::| *[.#][^\W\d])")
+_TITLE_ATTRIBUTES = re.compile(r"\{(?:[#.: -]|[\w-]{3,}=)")
 _ABBREVIATIONS = re.compile(r"(?:\*\[[^\[\]\n]++\]: ?[^\n]*+\n?)++")
 _CARRIERS = ("image", "link_close", "strong_close", "em_close", "code_inline", "maths")
 
@@ -39,8 +50,13 @@ def _rule(kind: str, pattern: str) -> Rule:
 value = _rule("value", r"\{\{[^{}]++\}\}")
 reference = _rule("reference", r"\\(?:eqref|ref|autoref|[cC]ref)\{[^{}]++\}")
 footnote_mark = _rule("footnote_mark", r"\[\^[^\s\[\]]++\]")
-citation = _rule("citation", rf"\[(?=[^\[\]]*?(?<![\w/])@\w)[^\[\]]*+\]|(?<![\w/@.])@{CITATION_KEY}")
-latex_citation = _rule("citation", r"\\cite[pt]?(?:\[[^\[\]]*+\])?\{[^{}]++\}")
+citation = _rule(
+    "citation",
+    rf"\[(?=[^\[\]]*?{NOT_IN_A_WORD}@[\w{{])[^\[\]]*+\]|{NOT_IN_A_WORD}(?<![@.])@(?:{CITATION_KEY})",
+)
+latex_citation = _rule(
+    "citation", r"\\(?:cite[pt]?|(?:paren|auto|text)cite)\*?(?:\[[^\[\]]*+\]){0,2}\{[^{}]++\}"
+)
 html_code = _rule("html_inline", r"<(code|tt|samp)>[^<]*+</\1>")
 
 
@@ -64,8 +80,8 @@ def read_attributes(text: str) -> dict[str, str] | None:
     place, text = 0, text.rstrip()
     while found := _ATTRIBUTE.match(text, place):
         place = found.end()
-        if found[1] == ".":
-            read["class"] = f"{read.get('class', '')} {found[2]}".strip()
+        if found[1] == "." or found[7]:
+            read["class"] = f"{read.get('class', '')} {found[2] or 'unnumbered'}".strip()
         elif found[1]:
             read["id"] = found[2]
         elif found[3]:
@@ -75,7 +91,7 @@ def read_attributes(text: str) -> dict[str, str] | None:
 
 def attributes(state: StateInline, silent: bool) -> bool:
     """Attributes that follow an image, a link, emphasis, code or a displayed formula."""
-    if silent or state.src[state.pos] != "{" or not state.tokens:
+    if silent or not state.tokens:
         return False
     last = state.tokens[-1]
     is_display = last.type == "maths" and last.tag == "display"
@@ -91,13 +107,13 @@ def attributes(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _enclose(state: StateInline, tag: str, found: re.Match[str], given: dict[str, str]) -> None:
-    """An element around the Markdown in the match's first group."""
-    state.push(f"{tag}_open", tag, 1).meta["attributes"] = given
+def _enclose(state: StateInline, tag: str, inside: tuple[int, int], end: int, given: dict[str, str]) -> None:
+    """An element around the Markdown between two places."""
+    state.push(f"{tag}_open", tag, 1).meta.update(attributes=given, at=state.pos)
     outer = state.posMax
-    state.pos, state.posMax = found.span(1)
+    state.pos, state.posMax = inside
     state.md.inline.tokenize(state)
-    state.pos, state.posMax = found.end(), outer
+    state.pos, state.posMax = end, outer
     state.push(f"{tag}_close", tag, -1)
 
 
@@ -105,16 +121,40 @@ def marked(state: StateInline, silent: bool) -> bool:
     """MkDocs' `==highlighted==`."""
     if silent or not (found := _MARKED.match(state.src, state.pos, state.posMax)):
         return False
-    _enclose(state, "mark", found, {})
+    _enclose(state, "mark", found.span(1), found.end(), {})
     return True
 
 
 def span(state: StateInline, silent: bool) -> bool:
     """Pandoc's `[text]{.class}`."""
-    found = None if silent else _SPAN.match(state.src, state.pos, state.posMax)
-    if not found or not (given := read_attributes(found[2])):
+    close = -1 if silent or "]{" not in state.src else parseLinkLabel(state, state.pos)
+    found = _SPAN_ATTRIBUTES.match(state.src, close, state.posMax) if close > 0 else None
+    if not found or not (given := read_attributes(found[1])):
         return False
-    _enclose(state, "span", found, given)
+    _enclose(state, "span", (state.pos + 1, close), found.end(), given)
+    return True
+
+
+def inline_footnote(state: StateInline, silent: bool) -> bool:
+    """Pandoc's `^[The text.]`. Text of one word is more likely a regular expression."""
+    start = state.pos + 2
+    close = -1 if silent or not state.src.startswith("^[", state.pos) else parseLinkLabel(state, start - 1)
+    if close < 0 or not (state.env["dialect"] == "quarto" or " " in state.src[start:close]):
+        return False
+    _enclose(state, "inline_footnote", (start, close), close + 1, {})
+    return True
+
+
+def emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark's stars, which may also stand between punctuation and a script that has no spaces."""
+    start, count = state.pos, len(state.delimiters)
+    if not commonmark_emphasis.tokenize(state, silent):
+        return False
+    before = state.src[start - 1] if start else " "
+    after = state.src[state.pos] if state.pos < state.posMax else " "
+    if _IS_UNSPACED.search(before + after):
+        for delimiter in state.delimiters[count:]:
+            delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
     return True
 
 
@@ -133,9 +173,8 @@ def block_attributes(state: StateCore) -> None:
         own_line = (above.endswith("\n") and _BLOCK_ATTRIBUTES.match(text, start)) or (
             not above and text.startswith("{:", start)
         )
-        if own_line or (
-            opener.type == "heading_open" and start > 0 and text[start + 1 : start + 2] in "#.:- "
-        ):
+        is_title = opener.type in ("heading_open", "table_caption_open")
+        if own_line or (is_title and start >= 0 and _TITLE_ATTRIBUTES.match(text, start)):
             found = _BRACES.fullmatch(text, start)
             if found and (read := read_attributes(found[1])) is not None:
                 opener.meta["attributes"], token.content = read, text[:start].rstrip()

@@ -1,22 +1,28 @@
-"""The parser's flat tokens as a tree, with each `///` paired."""
+"""A file's Markdown as a tree: the parser's flat tokens, with each `///` and `:::` paired."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
 
 from markdown_it.token import Token
 
 from sweepbook.errors import BookError, Where
-from sweepbook.prose.markup import PIECE
-from sweepbook.prose.syntax.nodes import Node
-from sweepbook.prose.syntax.parser import html_text_tokens, inline_tokens, page_tokens
-from sweepbook.prose.syntax.quarto import with_titles
-from sweepbook.prose.syntax.tidy import attached, tidied
+from sweepbook.prose.syntax import myst
+from sweepbook.prose.syntax.conditions import Pruner, conditions_of
+from sweepbook.prose.syntax.directives import Directives
+from sweepbook.prose.syntax.inline import InlineParser, attributes_of, push
+from sweepbook.prose.syntax.nodes import Node, warning
+from sweepbook.prose.syntax.parser import page_tokens
+from sweepbook.prose.syntax.quarto import from_div
+from sweepbook.prose.syntax.raw_html import closed_tags
+from sweepbook.prose.syntax.spans import read_attributes
+from sweepbook.prose.syntax.tidy import tidy
 
-MAX_DEPTH = 60
-EMPTY_BLOCKS = ("controls", "readouts", "checks")
+Dialect = Literal["markdown", "myst", "quarto", "jupyter"]
+
+MAX_INCLUDED = 2000
+_EMPTY_BLOCKS = ("controls", "readouts", "checks")
 # Blocks that cannot stand right inside the key, and so show that its closer was forgotten.
 _SIBLINGS = {
     "when": ("when", "otherwise"),
@@ -26,157 +32,198 @@ _SIBLINGS = {
         ("predict", "figure", "sentence", "question", "controls", "checks"),
     ),
 }
-_KINDS = {"paragraph": "paragraph", "heading": "heading", "link": "link", "table": "table"}
-_ADDRESS = re.compile(r"\bhttps?://(?:[^\s<>()“”]|\([^\s<>()]*+\))+(?<![.,;:!?'’\"\]])")
+_OWN_KINDS = ("paragraph", "heading", "table", "table_caption")
 _STRAY = re.compile(r"^[ \t]*///+(?: *[a-z-]+ *(?:\|.*)?)?$", re.MULTILINE)
 
 
-def _attributes(token: Token) -> dict[str, str]:
-    return {name: str(value) for name, value in token.attrs.items()} | dict(token.meta.get("attributes", {}))
-
-
-def _with_addresses(text: str, line: int) -> list[Node]:
-    """Text in which a bare web address is a link, as on GitHub."""
-    nodes, place = [], 0
-    for found in _ADDRESS.finditer(text):
-        link = Node("link", line, attrs={"href": found[0]}, children=[Node("text", line, text=found[0])])
-        nodes += [Node("text", line, text=text[place : found.start()]), link]
-        place = found.end()
-    return [*nodes, Node("text", line, text=text[place:])]
-
-
-@dataclass(frozen=True)
 class PageParser:
-    """One file's parser. `env` keeps its link definitions for titles and options, which are read later."""
+    """One file's parser. It keeps the file's link definitions for titles and options, which are read later.
 
-    file: str
-    language: str
-    env: dict[str, Any] = field(default_factory=dict)
+    Every dialect reads all syntax, and settles only what is ambiguous, such as a line that starts with `%`.
+    Blocks that belong to no profile in `chosen` are cut. Files can be included from within `root`.
+    """
 
-    def __post_init__(self) -> None:
-        self.env.update(file=self.file, language=self.language)
+    def __init__(
+        self,
+        file: str,
+        language: str,
+        dialect: Dialect = "markdown",
+        chosen: Iterable[str] = (),
+        root: Path | None = None,
+    ) -> None:
+        self.file, self.dialect, self.root = file, dialect, root
+        self.included: list[str] = []
+        self._including = [file]
+        self._env: dict[str, Any] = {"file": file, "language": language, "dialect": dialect}
+        self._inline, self._pruner = InlineParser(self._env), Pruner(file, chosen)
 
-    def page(self, text: str) -> Node:
-        root = self._blocks(page_tokens(text, self.env))
-        self.env.pop("masked", None)
-        for node in root.walk():
-            node.children[:] = tidied(node.children)
-        for node in list(root.walk()):
-            node.children[:] = attached(node.children)
+    @property
+    def profiles(self) -> set[str]:
+        """Every profile that the file's blocks name, in lower case."""
+        return self._pruner.named
+
+    @property
+    def cut(self) -> list[Node]:
+        """All that this edition leaves out."""
+        return self._pruner.cut
+
+    @property
+    def other_targets(self) -> set[str]:
+        """The illustrations in what was cut."""
+        return {block.text for node in self.cut for block in node.blocks("illustration")}
+
+    @property
+    def differs_by_medium(self) -> bool:
+        return self._pruner.differs_by_medium
+
+    def page(self, text: str, first_line: int = 1, prune: bool = True) -> Node:
+        return self.joined([(text, first_line)], prune)
+
+    def joined(self, parts: Iterable[tuple[str, int] | Node], prune: bool = True) -> Node:
+        """One tree of several texts, each with its first line, and of nodes. A block may span them."""
+        pieces: list[tuple[Token, int] | Node] = []
+        for part in parts:
+            pieces += [part] if isinstance(part, Node) else self._tokens(*part)
+        root = self._tree(pieces)
+        tidy(root, alt_is_caption=self.dialect == "quarto")
+        if prune:
+            self.prune(root)
         return root
 
-    def inline(self, text: str, line: int) -> list[Node]:
-        return self._spans(inline_tokens(text, self.env), text, line)
+    def prune(self, tree: Node) -> None:
+        """Cut from a tree what this edition leaves out."""
+        self._pruner.prune(tree)
 
-    def _push(self, stack: list[Node], node: Node) -> None:
-        if len(stack) > MAX_DEPTH:
-            raise BookError(
-                f"This is nested more than {MAX_DEPTH} deep. Close what is open before it.",
-                Where(self.file, node.line),
-            )
-        stack[-1].children.append(node)
-        stack.append(node)
+    def inline(self, text: str, line: int) -> list[Node]:
+        """A title or an option."""
+        holder = Node("page", line, children=self._inline.parse(text, line) if text else [])
+        self.prune(holder)
+        return holder.children
+
+    def raw_html(self, html: str, line: int) -> list[Node]:
+        return self._inline.raw_html(html, line)
+
+    def _tokens(self, text: str, first_line: int) -> Iterator[tuple[Token, int]]:
+        """Each token with its line."""
+        self._inline.closed |= closed_tags(text)
+        if self.dialect == "markdown" and myst.SIGNS.search(text):
+            # Unless the signs were only in listings, this is MyST.
+            self._env["dialect"] = "myst"
+            tokens = page_tokens(text, first_line, self._env)
+            if self._env.get("has_myst"):
+                self.dialect = "myst"
+            else:
+                self._env["dialect"] = "markdown"
+                tokens = page_tokens(text, first_line, self._env)
+        else:
+            tokens = page_tokens(text, first_line, self._env)
+        line = first_line
+        for token in tokens:
+            line = first_line + token.map[0] if token.map else line
+            yield token, line
+
+    def read(self, path: str, line: int) -> tuple[str, str]:
+        """The path from the book's folder and the text of a file that this one includes."""
+        where, root = Where(self.file, line), (self.root or Path()).resolve()
+        folder = root / "content" if path.startswith("/") else (root / self._including[-1]).parent
+        file = (folder / path.lstrip("/")).resolve()
+        if not self.root or not file.is_relative_to(root) or not file.is_file():
+            raise BookError(f"'{path}' is not a file in the book's folder, so it is not included.", where)
+        self.included.append(name := file.relative_to(root).as_posix())
+        if name in self._including or len(self.included) > MAX_INCLUDED:
+            raise BookError(f"'{path}' includes itself, or is included without end.", where)
+        try:
+            return name, file.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise BookError(f"'{path}' is not in UTF-8. Save it again with that encoding.", where) from None
+
+    def parse_nested(self, text: str, line: int) -> list[Node]:
+        """The nodes of some Markdown within a directive."""
+        return self._tree(list(self._tokens(text, line))).children
+
+    def parse_included(self, name: str, text: str, line: int) -> list[Node]:
+        """The nodes of an included file. All count as standing on the line that includes it."""
+        self._including.append(name)
+        self._env["file"] = name
+        try:
+            tree = Node("page", line, children=self.parse_nested(text, 1))
+        finally:
+            self._including.pop()
+            self._env["file"] = self._including[-1]
+        for node in tree.walk():
+            node.line, node.lines = line, {}
+        return tree.children
+
+    def _where(self, line: int) -> Where:
+        return Where(self._including[-1], line)
 
     def _unclosed(self, block: Node, before: str, closer: str) -> BookError:
-        return BookError(
-            f"The block '{block.name}' is not closed {before}. End it with '{closer}' alone on a line.",
-            Where(self.file, block.line),
-        )
+        message = f"The block '{block.name}' is not closed {before}. End it with '{closer}' alone on a line."
+        return BookError(message, self._where(block.line))
 
-    def _blocks(self, tokens: Sequence[Token]) -> Node:
+    def _closed(self, node: Node) -> list[Node]:
+        """What a node stands for, now that all its content is known."""
+        if node.kind == "directive":
+            return Directives(self, self._inline).nodes(node)
+        return from_div(node) if node.kind == "div" else [node]
+
+    def _tree(self, pieces: Sequence[tuple[Token, int] | Node]) -> Node:
         stack = [Node("page", 1)]
         closers: dict[Node, str] = {}
-        line = 1
-        for token in tokens:
-            top, line = stack[-1], token.map[0] + 1 if token.map else line
+        for piece in pieces:
+            if isinstance(piece, Node):
+                stack[-1].children.append(piece)
+                continue
+            (token, line), top = piece, stack[-1]
             if token.type == "closer":
                 if top not in closers:
-                    raise BookError(
-                        "This '///' closes no block. Remove it, or put it level with its opener.",
-                        Where(self.file, line),
-                    )
-                stack.pop()
-                if closers[top] == ":::":
-                    stack[-1].children[-1] = with_titles(top)
-            elif top.is_block(*EMPTY_BLOCKS) or (token.type == "opener" and _ends(top, token.tag, stack)):
+                    advice = "Remove it, or put it level with its opener."
+                    raise BookError(f"This '{token.markup}' closes no block. {advice}", self._where(line))
+                if closers[top] != token.markup:
+                    raise self._unclosed(top, f"before the '{token.markup}' below it", closers[top])
+            elif top.is_block(*_EMPTY_BLOCKS) or (token.type == "opener" and _ends(top, token.tag, stack)):
                 raise self._unclosed(top, f"before line {line}", closers.get(top, "///"))
-            elif token.nesting < 0:
-                if top in closers:
-                    raise self._unclosed(
-                        top, "within the list, quotation or note that holds it", closers[top]
-                    )
+            elif token.nesting < 0 and top in closers:
+                raise self._unclosed(top, "within the list, quotation or note that holds it", closers[top])
+            if token.type == "closer" or token.nesting < 0:
                 stack.pop()
+                stack[-1].children[-1:] = self._closed(top)
             elif token.nesting > 0 or token.type == "opener":
-                self._push(stack, _opened(token, line))
-                if token.type == "opener":
-                    closers[stack[-1]] = token.markup or "///"
+                push(stack, _opened(token, line), self._including[-1])
+                closers |= {stack[-1]: token.markup} if token.type == "opener" else {}
             else:
-                top.children.extend(self._leaves(token, line))
+                top.children += self._leaves(token, line)
         if len(stack) > 1:
-            raise self._unclosed(
-                stack[-1], "by the end of the page, or one inside it is not", closers[stack[-1]]
-            )
+            before = "by the end of the page, or one inside it is not"
+            raise self._unclosed(stack[-1], before, closers[stack[-1]])
         return stack[0]
 
     def _leaves(self, token: Token, line: int) -> list[Node]:
-        if token.type == "inline":
-            if "///" in token.content and (stray := _STRAY.search(token.content)):
-                where = Where(self.file, line + token.content.count("\n", 0, stray.start()))
-                raise BookError("This '///' is indented, so it reads as text. Move it to the left.", where)
-            return self._spans(token.children or [], token.content, line)
-        if token.type == "html_block":
-            return self._raw(token.content, line)
-        if token.type == "fence" and token.info.strip() in ("math", "{math}"):
-            return [
-                Node("paragraph", line, "p", children=[Node("maths", line + 1, "display", token.content)])
-            ]
-        if token.type in ("fence", "code_block"):
-            return [Node("code", line, token.info.strip(), token.content)]
+        text, info = token.content, token.info.strip()
+        match token.type:
+            case "inline":
+                if "///" in text and self.dialect != "jupyter" and (stray := _STRAY.search(text)):
+                    where = self._where(line + text.count("\n", 0, stray.start()))
+                    raise BookError(
+                        "This '///' is indented, so it reads as text. Move it to the left.", where
+                    )
+                return self._inline.nodes(token.children or [], text, line)
+            case "html_block":
+                return self.raw_html(text, line)
+            case "fence" if info == "math":
+                return [
+                    Node("paragraph", line, "p", children=self._inline.formula(text, line + 1, "display", {}))
+                ]
+            case "fence" if info.startswith("{="):
+                return self.raw_html(text, line + 1) if info == "{=html}" else []
+            case "fence" | "code_block":
+                conditions = conditions_of(read_attributes(info.partition("{")[2].removesuffix("}")) or {})
+                return [Node("code", line, info, text, conditions)]
+            case "warning":
+                return [warning(line, text)]
+            case "target":
+                return [Node("target", line, text=text)]
         return [Node("element", line, token.tag)]
-
-    def _raw(self, html: str, line: int) -> list[Node]:
-        nodes, hidden = [], 0
-        for piece in PIECE.finditer(html):
-            text = piece[0]
-            if (piece["tag"] or "").lower() in ("pre", "code", "svg", "math"):
-                hidden = max(hidden + (-1 if piece["closing"] else 1), 0)
-            if piece["text"] and not hidden and re.search(r"[$\\{]", text):
-                nodes += self._spans(html_text_tokens(text), text, line, linked=True)
-            else:
-                nodes.append(Node("html", line, text=text))
-            line += text.count("\n")
-        return nodes
-
-    def _spans(self, tokens: Sequence[Token], text: str, first: int, linked: bool = False) -> list[Node]:
-        breaks = [found.start() for found in re.finditer("\n", text)]
-        stack, links = [Node("page", first)], int(linked)
-        for token in tokens:
-            line = first + bisect_left(breaks, token.meta.get("at", 0))
-            kind, nodes = token.type, stack[-1].children
-            if kind in ("link_open", "link_close"):
-                links += token.nesting
-            elif kind == "html_inline" and re.match(r"</?a[\s>]", token.content, re.IGNORECASE):
-                links = max(links + (-1 if token.content[1] == "/" else 1), 0)
-            if token.nesting > 0:
-                self._push(stack, _opened(token, line))
-            elif token.nesting < 0:
-                stack.pop().attrs.update(_attributes(token))
-            elif kind == "text" and "://" in token.content and not links:
-                nodes += _with_addresses(token.content, line)
-            elif kind in ("text", "text_special", "softbreak") or (kind == "citation" and links):
-                if kind == "softbreak" or token.content:
-                    nodes.append(Node("text", line, text=token.content or "\n"))
-            elif kind == "image":
-                described = self._spans(token.children or [], token.content, line)
-                nodes.append(Node("image", line, attrs=_attributes(token), children=described))
-            elif kind in ("code_inline", "hardbreak"):
-                inner = [Node("text", line, text=token.content)]
-                nodes.append(Node("element", line, token.tag, attrs=_attributes(token), children=inner))
-            else:
-                nodes.append(
-                    Node(kind.removesuffix("_inline"), line, token.tag, token.content, _attributes(token))
-                )
-        return stack[0].children
 
 
 def _ends(top: Node, name: str, stack: list[Node]) -> bool:
@@ -186,17 +233,22 @@ def _ends(top: Node, name: str, stack: list[Node]) -> bool:
 
 
 def _opened(token: Token, line: int) -> Node:
-    kind = token.type.removesuffix("_open")
+    kind, meta = token.type.removesuffix("_open"), token.meta
     if kind in ("opener", "container"):
+        options, lines = meta.get("options", {}), meta.get("lines", {})
         return Node(
-            "block", line, token.tag, token.content, token.meta["options"], lines=token.meta.get("lines", {})
+            meta.get("kind", "block"), line, token.tag, token.content, options, [], lines, meta.get("data")
         )
     if kind == "alert":
         return Node("block", line, "admonition", attrs={"type": token.info.lower()})
+    if kind == "alert_title":
+        return Node("dropped", line)
     if kind == "footnote_reference":
-        return Node("footnote", line, token.meta["label"])
+        return Node("footnote", line, meta["label"])
     name = "" if token.hidden else token.tag
-    node = Node(_KINDS.get(kind, "element"), line, name, token.meta.get("source", ""), _attributes(token))
-    if "checked" in token.meta:
-        node.children.append(Node("text", line, text="☑ " if token.meta["checked"] else "☐ "))
-    return replace(node, kind="dropped") if kind == "alert_title" else node
+    node = Node(
+        kind if kind in _OWN_KINDS else "element", line, name, meta.get("source", ""), attributes_of(token)
+    )
+    if "checked" in meta:
+        node.children.append(Node("text", line, text="☑ " if meta["checked"] else "☐ "))
+    return node

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from sweepbook.errors import BookError, suggest
-from sweepbook.model.controls import slug
+from sweepbook.errors import BookError
 from sweepbook.model.grid import State
+from sweepbook.prose.blocks import Block
 from sweepbook.prose.formulas import quoted
 from sweepbook.prose.live import PlacedIllustration, Scope, Slots
 from sweepbook.prose.markup import plain_text
@@ -62,7 +62,7 @@ def _arranged(renderer: PageRenderer, node: Node) -> list[Node]:
     return children
 
 
-def _described(renderer: PageRenderer, node: Node) -> tuple[list[Node], list[Node]]:
+def _caption_and_alt(renderer: PageRenderer, node: Node) -> tuple[list[Node], list[Node]]:
     """The caption and the alt text of an illustration."""
     figures = node.blocks("figure")
     caption = [child for figure in figures for child in figure.children if not child.is_block("alt")]
@@ -75,7 +75,7 @@ def _described(renderer: PageRenderer, node: Node) -> tuple[list[Node], list[Nod
     return caption, []
 
 
-def _reader(renderer: PageRenderer, nodes: list[Node], scope: Scope) -> Callable[[State], str]:
+def _text_by_state(renderer: PageRenderer, nodes: list[Node], scope: Scope) -> Callable[[State], str]:
     macros = dict(renderer.macros) if nodes else {}
     return cache(lambda state: plain_text(renderer.aside(macros).html(nodes, scope.fixed(state))))
 
@@ -95,17 +95,17 @@ def _names(node: Node) -> list[str]:
     return [name.strip() for name in node.text.split(",") if name.strip()]
 
 
-def illustration(renderer: PageRenderer, node: Node) -> str:
+def illustration(renderer: PageRenderer, node: Node, outer: Scope | None) -> str:
     sweep, label_index = renderer.book.targets[node.text], renderer.book.label_index
-    grid, on_web = sweep.grid, renderer.medium == "web"
+    grid, is_live = sweep.grid, renderer.medium.interactive
     with renderer.at(node.line_of("print")):
         named = filter(str.strip, node.attrs.get("print", "").split(";"))
         print_states = tuple(read_state(grid, text) for text in named) or (grid.default,)
     slots = Slots()
     always = Column.of([True], (1,) * len(grid.shape))
-    scope = Scope(sweep, grid.default if on_web else print_states[0], slots if on_web else None, always)
+    scope = Scope(sweep, grid.default if is_live else print_states[0], slots if is_live else None, always)
     children = _arranged(renderer, node)
-    caption, alt = _described(renderer, node)
+    caption, alt = _caption_and_alt(renderer, node)
     title = node.attrs.get("title", "")
     placed = PlacedIllustration(
         id=label_index.ids[node],
@@ -122,11 +122,11 @@ def illustration(renderer: PageRenderer, node: Node) -> str:
         where=renderer.where(node.line),
         readouts=tuple(name for block in node.blocks("readouts") for name in _names(block) or sweep.values),
         slots=slots.columns,
-        caption_at=_reader(renderer, caption, scope),
-        alt_at=_reader(renderer, alt, scope),
+        caption_at=_text_by_state(renderer, caption, scope),
+        alt_at=_text_by_state(renderer, alt, scope),
     )
     renderer.illustrations.append(placed)
-    renderer.described = caption, alt
+    renderer.caption_and_alt = caption, alt
     if title:
         renderer.add_heading(placed.level, placed.id, placed.title)
     scope = replace(scope, placed=placed)
@@ -135,7 +135,7 @@ def illustration(renderer: PageRenderer, node: Node) -> str:
 
 def figure(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     assert scope.placed
-    caption, alt = (Markup(renderer.html(nodes, scope)) for nodes in renderer.described)
+    caption, alt = (Markup(renderer.html(nodes, scope)) for nodes in renderer.caption_and_alt)
     return renderer.fill_block(node, scope, body=caption, alt=alt, alt_text=scope.placed.alt)
 
 
@@ -144,7 +144,7 @@ def readouts(renderer: PageRenderer, node: Node, scope: Scope) -> str:
         (name, scope.sweep.label(name), Markup(quoted(renderer, quote_of(renderer, scope, name), node.line)))
         for name in _names(node) or scope.sweep.values
     ]
-    return renderer.fill_block(node, scope, readouts=shown)
+    return renderer.fill_block(node, scope, title="", readouts=shown)
 
 
 def checks(renderer: PageRenderer, node: Node, scope: Scope) -> str:
@@ -152,51 +152,12 @@ def checks(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     return renderer.fill_block(node, scope, claims=claims, total=scope.sweep.grid.size) if claims else ""
 
 
-def _expect(names: str, scope: Scope) -> None:
-    for name in filter(None, map(str.strip, names.split(","))):
-        value = scope.sweep.column(name).at(scope.state)
-        if not isinstance(value, bool):
-            raise BookError(f"'expect' names a value that is true or false, but '{name}' is {slug(value)}.")
-        if not value:
-            state = scope.sweep.grid.describe(scope.state)
-            raise BookError(
-                f"This prediction expects '{name}', which is false at {state}. "
-                "Mend the answer, or name a state that shows it."
-            )
-
-
-def _options(renderer: PageRenderer, node: Node) -> tuple[list[str], int | None]:
-    """The choices of a prediction, and the index of the right one."""
-    listed, answer = node.attrs.get("options", ""), node.attrs.get("answer", "")
-    options = [
-        part.strip() for part in re.split(r"\s\|\s" if " | " in listed else r"\|", listed) if part.strip()
-    ]
-    if not options and not answer:
-        return [], None
-    with renderer.at(node.line_of("answer" if answer else "options")):
-        if len(set(options)) < max(len(options), 2) or not answer:
-            raise BookError("Give two or more options and the answer: 'options: Yes | No', 'answer: No'.")
-        for spelled in (options, [option.casefold() for option in options]):
-            for key in (answer, answer.casefold()):
-                if key in spelled:
-                    return options, spelled.index(key)
-        raise BookError(f"The answer '{answer}' is not one of the options. {suggest(answer, options)}")
-
-
-def predict(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
-    if not node.text:
-        raise BookError("A prediction needs its question, as in '/// predict | Does it cool faster?'.")
-    state, href = None, ""
-    if scope:
-        with renderer.at(node.line_of("state")):
-            scope = scope.fixed(read_state(scope.sweep.grid, node.attrs.get("state", "default")))
-        with renderer.at(node.line_of("expect")):
-            _expect(node.attrs.get("expect", ""), scope)
-        if scope.placed and "state" in node.attrs:
-            state, id = scope.state, scope.placed.id
-            href = f"?{scope.sweep.grid.query(id, state)}#{id}"
-    elif node.attrs.keys() & {"state", "expect"}:
-        raise BookError("Only a prediction inside an illustration can name a state or expect a value.")
-    options, answer = _options(renderer, node)
-    choices = [renderer.inline(option, node.line_of("options"), scope) for option in options]
-    return renderer.fill_block(node, scope, choices=choices, answer=answer, state=state, href=href)
+BLOCKS = [
+    Block("illustration", illustration, ("title", "print", "code", "alt", "level")),
+    Block("figure", figure, ("alt",), in_illustration=True),
+    Block("alt", lambda renderer, node, scope: "", in_illustration=True),
+    Block("controls", in_illustration=True),
+    Block("sentence", in_illustration=True),
+    Block("readouts", readouts, in_illustration=True),
+    Block("checks", checks, in_illustration=True),
+]

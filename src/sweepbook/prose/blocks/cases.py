@@ -12,6 +12,7 @@ from markupsafe import Markup
 from sweepbook.errors import BookError, counted, suggest
 from sweepbook.model.controls import slug
 from sweepbook.model.values import Scalar
+from sweepbook.prose.blocks import Block
 from sweepbook.prose.live import Scope
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.sweep.column import Column
@@ -41,9 +42,9 @@ def _keys(branch: Node, known: set[str]) -> list[str]:
 def _branches(renderer: PageRenderer, node: Node) -> list[Node]:
     branches = [child for child in node.children if child.is_block("when", "otherwise")]
     for child in node.children:
-        is_comment = child.kind == "html" and (child.text.startswith("<!--") or child.text.isspace())
+        is_blank = child.kind == "html" and child.text.isspace()
         with renderer.at(child.line):
-            if child not in branches and not is_comment:
+            if child not in branches and not is_blank:
                 hint = suggest(child.name, ("when", "otherwise")) if child.kind == "block" else ""
                 raise BookError(
                     f"A case holds only '/// when | key' and '/// otherwise' blocks. {hint}".strip()
@@ -122,5 +123,8 @@ def case(renderer: PageRenderer, node: Node, scope: Scope) -> str:
     written = range(len(branches)) if scope.slots else [chosen]
     bodies = [(Markup(renderer.html(branches[i].children, scopes[i])), i == chosen) for i in written]
     return renderer.fill_block(
-        node, scope, slot=slot, branches=bodies, is_sentence=node in renderer.sentences
+        node, scope, title="", body="", slot=slot, branches=bodies, is_sentence=node in renderer.sentences
     )
+
+
+BLOCKS = [Block("case", case, in_illustration=True)]
