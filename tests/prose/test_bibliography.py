@@ -76,6 +76,6 @@ def test_entries_are_completed_and_what_is_not_understood_is_a_warning(tmp_path)
         "The Lab (2020). Data. https://example.org/~lab",
     ]
     assert page.css_first("#ref-page a").attributes["href"] == "https://example.org/~lab"
-    gone, strange = map(str, built.site.warnings)
+    gone, strange = map(str, built.warnings)
     assert gone.startswith("content/works.bib:4: The entry 'odd' has the crossref 'gone'")
     assert r"'\strange'" in strange
