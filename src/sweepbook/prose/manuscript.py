@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import Path
 
 from sweepbook.errors import BookError, Where
@@ -21,11 +22,14 @@ from sweepbook.prose.page import (
 from sweepbook.prose.published import in_edition, is_draft, page_sources
 from sweepbook.prose.readers import READERS
 from sweepbook.prose.readers.document import Document
+from sweepbook.prose.syntax.tree import Dialect, PageParser
+from sweepbook.prose.toc import book_dialect
 from sweepbook.settings import Settings, place_of
 
 __all__ = ["CONTENT", "Manuscript", "Page", "Placement", "read_manuscript", "read_text", "words_of"]
 
 HOME = "index.html"
+_PROSE = (".md", ".markdown")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +52,24 @@ class Manuscript:
     made: Mapping[str, bytes] = field(default_factory=dict)
 
 
+def _stem(file: str) -> str:
+    return posixpath.splitext(file)[0].casefold()
+
+
 def _suffix(file: str) -> str:
     return posixpath.splitext(file)[1].lower()
+
+
+def _page_files(found: list[str]) -> list[str]:
+    """The files that are pages. A notebook beside a page of the same name is that page's download."""
+    suffixes = list(READERS)
+    stems = {suffix: {_stem(file) for file in found if _suffix(file) == suffix} for suffix in suffixes}
+
+    def is_download(file: str) -> bool:
+        earlier = suffixes[: suffixes.index(_suffix(file))]
+        return _suffix(file) not in _PROSE and any(_stem(file) in stems[suffix] for suffix in earlier)
+
+    return [file for file in found if _suffix(file) in READERS and not is_download(file)]
 
 
 def _urls(sources: Iterable[str], files: Iterable[str]) -> dict[str, str]:
@@ -68,19 +88,25 @@ def _urls(sources: Iterable[str], files: Iterable[str]) -> dict[str, str]:
     return urls
 
 
-def _read_document(root: Path, source: str, settings: Settings) -> Document:
+def _read_document(root: Path, source: str, settings: Settings, dialect: Dialect) -> Document:
     file = f"{CONTENT}/{source}"
-    return READERS[_suffix(source)](read_text(root, file), file, settings)
+
+    def new_parser(own: Dialect | None) -> PageParser:
+        return PageParser(file, settings.language, own or dialect, chosen=settings.profile, root=root)
+
+    return READERS[_suffix(source)](read_text(root, file), file, new_parser)
 
 
 def _page(root: Path, source: str, url: str, document: Document, settings: Settings, listed: Listing) -> Page:
-    file, tree = f"{CONTENT}/{source}", document.parse()
+    file, (tree, notebook) = f"{CONTENT}/{source}", document.parse()
     path = root / file
     name = (root if url == HOME else path.parent).name if path.stem.lower() in HOME_NAMES else path.stem
     fallback = (url == HOME and settings.title) or title_from_name(name)
     given = document.parser.inline(str(document.meta.get("title") or ""), 1)
     title = add_title(tree, given, fallback, is_home=url == HOME)
-    return Page(file, url, title, document.meta, placements_in(tree, file), tree, document.parser, listed)
+    return Page(
+        file, url, title, document.meta, placements_in(tree, file), tree, document.parser, listed, notebook
+    )
 
 
 def _bibliographies(root: Path, files: Iterable[str], settings: Settings) -> tuple[str, ...]:
@@ -102,13 +128,14 @@ def read_manuscript(root: Path, settings: Settings) -> Manuscript:
     if not folder.is_dir():
         raise BookError(f"There is no {CONTENT}/ folder in {root}. Start a book with 'sweepbook new'.")
     found = [path.relative_to(folder).as_posix() for path in find_files(folder)]
-    sources = [file for file in found if _suffix(file) in READERS]
-    files = [file for file in found if _suffix(file) not in READERS]
+    sources = _page_files(found)
+    files = list(filterfalse(set(sources).__contains__, found))
     listed, warnings = listed_pages(root, sources, settings.nav)
 
     ours, others = dict[str, Document](), dict[str, Document]()
+    dialect = book_dialect(root)
     for source in page_sources(root, sources, listed):
-        document, where = _read_document(root, source, settings), Where(f"{CONTENT}/{source}")
+        document, where = _read_document(root, source, settings, dialect), Where(f"{CONTENT}/{source}")
         if not is_draft(document.meta, where):
             (ours if in_edition(document.meta, where, settings) else others)[source] = document
     if not ours:

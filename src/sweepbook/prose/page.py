@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from sweepbook.dollars import roughly
 from sweepbook.errors import BookError, Where
+from sweepbook.prose.notebook import Notebook
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.tree import PageParser
-from sweepbook.prose.tex import roughly
 
 CONTENT = "content"
 _TARGET = re.compile(r"[^\s:|]+:[^\s:|]+")
@@ -42,6 +43,7 @@ class Page:
     tree: Node = field(repr=False)
     parser: PageParser = field(repr=False)
     listed: Listing
+    notebook: Notebook | None = field(default=None, repr=False)
 
 
 def words_of(node: Node) -> str:

@@ -9,6 +9,7 @@ import yaml
 
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.page import CONTENT, Listing, read_text
+from sweepbook.prose.syntax.tree import Dialect
 
 _FILE_KEYS = ("root", "file", "href", "glob", "pattern", "auto")
 _CHILD_KEYS = ("parts", "subtrees", "chapters", "sections", "entries", "children", "contents")
@@ -90,7 +91,16 @@ def _entries(root: Path, file: str) -> list[Entry]:
     ]
 
 
+def _files(root: Path) -> list[str]:
+    files = (f"{folder}{name}" for folder in (f"{CONTENT}/", "") for name in FORMATS)
+    return [file for file in files if (root / file).is_file()]
+
+
 def read_toc(root: Path) -> list[Entry]:
     """The first table of contents that lists anything, in content/ or else in the book's folder."""
-    files = [f"{folder}{name}" for folder in (f"{CONTENT}/", "") for name in FORMATS]
-    return next(filter(None, (_entries(root, file) for file in files if (root / file).is_file())), [])
+    return next(filter(None, (_entries(root, file) for file in _files(root))), [])
+
+
+def book_dialect(root: Path) -> Dialect:
+    """The Markdown of the tool whose files the book has."""
+    return next(("quarto" if "quarto" in file else "myst" for file in _files(root)), "markdown")

@@ -2,10 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from sweepbook.prose.notebook import Notebook
 from sweepbook.prose.syntax.nodes import Node
-from sweepbook.prose.syntax.tree import PageParser
+from sweepbook.prose.syntax.tree import Dialect, PageParser
+
+NewParser = Callable[[Dialect | None], PageParser]
+"""Gives the parser for one file of the book, in a dialect of Markdown or else in the book's own."""
+
+
+class Body(NamedTuple):
+    """A file's parsed text, and its code cells if it is a notebook."""
+
+    tree: Node
+    notebook: Notebook | None = None
 
 
 @dataclass(frozen=True)
@@ -17,4 +28,4 @@ class Document:
 
     meta: Mapping[str, Any]
     parser: PageParser
-    parse: Callable[[], Node]
+    parse: Callable[[], Body]

@@ -1,13 +1,15 @@
-"""The reader of Markdown files."""
+"""The reader of Markdown files, which is also that of Quarto's, MyST's and jupytext's notebooks."""
 
 from sweepbook.prose.front_matter import split_front_matter
-from sweepbook.prose.readers.document import Document
+from sweepbook.prose.readers import text_notebook
+from sweepbook.prose.readers.document import Body, Document, NewParser
 from sweepbook.prose.syntax.jekyll import without_liquid
-from sweepbook.prose.syntax.tree import PageParser
-from sweepbook.settings import Settings
 
 
-def read(text: str, file: str, settings: Settings) -> Document:
+def read(text: str, file: str, new_parser: NewParser) -> Document:
     meta, body = split_front_matter(text, file)
-    parser = PageParser(file, settings.language)
-    return Document(meta, parser, lambda: parser.page(without_liquid(body, bool(meta))))
+    if dialect := text_notebook.dialect_of(meta, file):
+        parser = new_parser(dialect)
+        return Document(meta, parser, lambda: text_notebook.parse(text, body, meta, parser, dialect))
+    parser = new_parser(None)
+    return Document(meta, parser, lambda: Body(parser.page(without_liquid(body, bool(meta)))))

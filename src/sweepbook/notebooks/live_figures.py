@@ -1,0 +1,64 @@
+"""Figures under `%matplotlib widget` or `notebook`, which stay on the screen and are changed in place."""
+
+from collections import defaultdict
+from typing import Any
+
+
+class LiveFigures:
+    """Knows which open figures a cell has changed, and which belong to an Output widget that changes them."""
+
+    def __init__(self) -> None:
+        from matplotlib import pyplot  # The magic that asks for live figures has loaded it.
+
+        self._pyplot = pyplot
+        self._changed: list[set[Any]] = [set()]
+        self._known: set[Any] = set()
+        self._owned: dict[Any, set[Any]] = defaultdict(set)
+        self._made: dict[Any, set[Any]] = defaultdict(set)
+
+    def _open(self) -> list[Any]:
+        if not (numbers := self._pyplot.get_fignums()):
+            return []
+        current = self._pyplot.gcf()
+        figures = [self._pyplot.figure(number) for number in numbers]
+        self._pyplot.figure(current)
+        return figures
+
+    def _note_new(self) -> set[Any]:
+        """Count the figures that were opened since the last call as changed, and follow their changes."""
+        figures = set(self._open())
+        new, self._known = figures - self._known, figures
+        for figure in new:
+            figure.stale_callback = lambda changed, _: self._changed[-1].add(changed)
+        self._changed[-1] |= new
+        return new
+
+    def holds(self, figure: Any) -> bool:
+        """Whether a figure is live. To display such a one is to ask for it once the code has run."""
+        if is_open := figure in self._open():
+            self._changed[-1].add(figure)
+        return is_open
+
+    def start_cell(self) -> None:
+        self._changed = [set()]
+
+    def enter(self) -> None:
+        self._note_new()
+        self._changed.append(set())
+
+    def leave(self, output: Any) -> list[Any]:
+        """The figures that an Output widget shows now. One that it made and has since left alone is closed."""
+        new = self._note_new()
+        changed = self._changed.pop() if len(self._changed) > 1 else set()
+        for figure in self._made[output] - changed:
+            self._pyplot.close(figure)
+        self._made[output] = (self._made[output] & changed) | new
+        shown = [figure for figure in self._open() if figure in changed or figure in self._owned[output]]
+        self._owned[output] = set(shown)
+        return shown
+
+    def changed(self) -> list[Any]:
+        """The figures that the cell itself shows."""
+        self._note_new()
+        owned = set().union(*self._owned.values())
+        return [figure for figure in self._open() if figure in self._changed[0] - owned]

@@ -1,0 +1,155 @@
+"""The build's hold on the process that runs a notebook: calls with a time limit, and errors with a place."""
+
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, CancelledError
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Self
+
+from sweepbook.errors import CELL_LINES, BookError, Where, counted
+from sweepbook.notebooks.results import Code, Failure, WidgetSpec
+from sweepbook.prose.notebook import Cell
+from sweepbook.sweep.workers.local import exit_reason, start_worker, stop_worker
+
+_session: Any = None
+"""In a notebook's process, its one Session."""
+
+
+def _call(method: str, *arguments: Any) -> Any:
+    """Runs in the notebook's process. Only there is IPython loaded."""
+    global _session
+    if method != "start":
+        return getattr(_session, method)(*arguments)
+    _session = import_module("sweepbook.notebooks.session").Session(*arguments)
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A notebook to run. `file` is relative to `root`, and `code` has an entry for each of its `cells`."""
+
+    root: Path
+    file: str
+    cells: tuple[Cell, ...]
+    code: tuple[Code, ...]
+    time_limit: int
+
+    @cached_property
+    def is_ipynb(self) -> bool:
+        return self.file.lower().endswith(".ipynb")
+
+    def where(self, position: int, line: int = 0) -> Where:
+        return Where(self.file, self.cells[position].line + line)
+
+    def cell_name(self, position: int) -> str:
+        """An .ipynb counts all its cells, and a text file its cells of code."""
+        if self.cells[position].inline:
+            return "this expression"
+        before = sum(not cell.inline for cell in self.cells[: position + 1])
+        return f"cell {self.cells[position].line // CELL_LINES if self.is_ipynb else before}"
+
+    def error(self, subject: str, failure: Failure, position: int, advice: str) -> BookError:
+        """`failure` at the line that raised it, which may be in an earlier cell than that at `position`."""
+        where = self.where(position) if failure.cell is None else self.where(failure.cell, failure.line)
+        lines = [
+            f"{subject[:1].upper()}{subject[1:]} failed with {failure}",
+            failure.code and f"    {failure.code}",
+            advice,
+        ]
+        return BookError("\n".join(filter(None, lines)), where)
+
+
+ADVICE = (
+    "Mend it, or tag the cell raises-exception to show the error. To publish the stored outputs and run "
+    "nothing, set execute = false under [tool.sweepbook], or 'execute: false' in this page's front matter."
+)
+
+
+class Processes:
+    """The notebooks' processes that are running, so that an error or Ctrl-C can stop them all."""
+
+    def __init__(self) -> None:
+        self._running: set[Any] = set()
+        self._lock, self.stopped = threading.Lock(), False
+
+    def start(self) -> Any:
+        with self._lock:
+            if self.stopped:
+                raise CancelledError
+            self._running.add(executor := start_worker())
+        return executor
+
+    def stop(self, executor: Any) -> None:
+        with self._lock:
+            is_running = executor in self._running
+            self._running.discard(executor)
+        if is_running:
+            stop_worker(executor)
+
+    def stop_all(self) -> None:
+        with self._lock:
+            self.stopped = True
+        for executor in list(self._running):
+            self.stop(executor)
+
+
+class NotebookProcess:
+    """A fresh process for one run of a notebook. `widgets` are those of the cells that have run."""
+
+    def __init__(self, job: Job, processes: Processes, *, draws: bool) -> None:
+        self.job, self.processes, self.cells_run = job, processes, 0
+        self.widgets: list[WidgetSpec] = []
+        self._scratch = tempfile.TemporaryDirectory(prefix="sweepbook-", ignore_cleanup_errors=True)
+        self._executor = processes.start()
+        self._started = self._executor.submit(
+            _call, "start", job.root, job.file, self._scratch.name, list(job.code), draws
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.processes.stop(self._executor)
+        self._scratch.cleanup()
+
+    def call(self, method: str, *arguments: Any, subject: Callable[[], str] | None = None) -> Any:
+        """Call a method of the Session. One that runs the author's code has a `subject`, and a time limit."""
+        where, limit = self.job.where(max(self.cells_run - 1, 0)), self.job.time_limit
+        try:
+            self._started.result()
+            return self._executor.submit(_call, method, *arguments).result(limit if subject else None)
+        except BookError as error:
+            raise error.at(where) from None
+        except TimeoutError:
+            problem = (
+                f"was stopped, since it ran for more than {counted(limit, 'second')}. "
+                "If it needs longer, raise the setting time_limit."
+            )
+        except BrokenExecutor as error:
+            problem = f"ended the process that ran it ({exit_reason(error)})."
+        named = subject() if subject else "the notebook"
+        raise BookError(f"{named[:1].upper()}{named[1:]} {problem}", where)
+
+    def run_through(self, last: int) -> None:
+        """Run the cells up to the one at position `last`."""
+        while (position := self.cells_run) <= last:
+            self.cells_run += 1
+            failure, widgets = self.call("run_cell", subject=lambda: self.job.cell_name(position))
+            if failure:
+                raise self.job.error(self.job.cell_name(position), failure, position, ADVICE)
+            for widget in widgets:
+                if widget.failure:
+                    raise default_state_error(self.job, widget, widget.failure)
+            self.widgets += widgets
+
+
+def default_state_error(job: Job, widget: WidgetSpec, failure: Failure) -> BookError:
+    subject = f"in its default state, the widget '{widget.name}' of {job.cell_name(widget.cell)}"
+    return job.error(subject, failure, widget.cell, ADVICE)
