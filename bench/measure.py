@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,6 +19,7 @@ from urllib.parse import unquote, urlsplit
 
 BENCH = Path(__file__).parent
 SWEEPBOOK = [sys.executable, "-m", "sweepbook"]
+PHONE_LINK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 90_000}
 # A child's peak memory starts from its parent's, so a small process stands between.
 LAUNCHER = """
 import os, sys, time
@@ -63,9 +65,12 @@ def zipped_size(folder):
 
 
 @contextmanager
-def served(folder):
-    """A site's URL on loopback, and a dict that fills with the gzipped size of each file that is fetched."""
-    sent = {}
+def served(folder, asked=None):
+    """A site's URL on loopback, and a dict that fills with the gzipped size of each file that is fetched.
+
+    `asked` gets the time at which each file was first asked for.
+    """
+    sent, asked = {}, {} if asked is None else asked
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
@@ -73,6 +78,7 @@ def served(folder):
 
         def do_GET(self):
             name = unquote(urlsplit(self.path).path).lstrip("/")
+            asked.setdefault(name, time.time())
             body = zipped(folder / name) if (folder / name).is_file() else b""
             sent[name] = len(body)
             self.send_response(200 if body else 404)
@@ -86,6 +92,8 @@ def served(folder):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        # A page that is closed leaves its downloads unfinished.
+        server.handle_error = lambda *args: None
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/", sent
         server.shutdown()
@@ -111,14 +119,23 @@ def new_page(browser, width=1280, height=900):
     return page, session
 
 
+def as_on_a_phone(session):
+    """1.6 Mbit/s with 150 ms of latency, and a processor four times slower."""
+    session.send("Network.emulateNetworkConditions", PHONE_LINK)
+    session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+
+
 def metric(session, name):
     return next(
         each["value"] for each in session.send("Performance.getMetrics")["metrics"] if each["name"] == name
     )
 
 
-def time_moves(session, function, moves):
-    """Median ms of main-thread time, and of waiting, for each `await function(move)` and its paint."""
+def time_moves(session, function, moves, *, after_ms=40):
+    """Median ms of main-thread time, and of waiting, for each `await function(move)` and its paint.
+
+    The main thread's time includes the `after_ms` that follow.
+    """
     session.send("Runtime.evaluate", {"expression": f"window.timedMove = {function}"})
     busy, waited = [], []
     for move in moves:
@@ -127,7 +144,7 @@ def time_moves(session, function, moves):
             await timedMove({json.dumps(move)});
             await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
             const waited = performance.now() - started;
-            await new Promise((done) => setTimeout(done, 40));
+            await new Promise((done) => setTimeout(done, {after_ms}));
             return waited;
         }})()"""
         before = metric(session, "TaskDuration")

@@ -1,15 +1,27 @@
-"""The models that every contestant builds. Each gives, for one state, a list of curves for each panel."""
+"""The models that every contestant builds."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 
-class Model(NamedTuple):
+class Curves(NamedTuple):
+    """`curves` gives, for one state, a list of curves over `x` for each panel."""
+
     x: np.ndarray
     stops: dict[str, list[float]]
     curves: Callable
+
+
+class Field(NamedTuple):
+    """For one state, `heights` gives a heatmap over `x` and `x`, and `point` a place on it."""
+
+    x: np.ndarray
+    stops: dict[str, list[float]]
+    heights: Callable
+    point: Callable | None = None
 
 
 def steps(start, step, count):
@@ -43,22 +55,43 @@ def mixture(apart, width, share):
     return [[first + second], [first / (first + second)]]
 
 
+SIDE = np.linspace(-1, 1, 128)
+EAST, NORTH = np.meshgrid(SIDE, SIDE)
+
+
+def ripples(t):
+    """Waves from two sources, placed so that no symmetry helps a compressor."""
+    sources = [(-0.41, 0.13), (0.35, -0.27)]
+    return sum(np.cos(8 * np.hypot(EAST - x, NORTH - y) - t) for x, y in sources) / 2
+
+
+@cache
+def still_ripples():
+    return ripples(0)
+
+
+def spiral(t):
+    return t / 7 * np.cos(2 * t), t / 7 * np.sin(2 * t)
+
+
 MODELS = {
-    "heat-50": Model(ROD, {"t": steps(0.002, 0.004, 50)}, heat),
-    "resonance-250": Model(
+    "heat-50": Curves(ROD, {"t": steps(0.002, 0.004, 50)}, heat),
+    "resonance-250": Curves(
         BAND, {"damping": steps(0.1, 0.02, 25), "natural": steps(0.8, 0.1, 10)}, resonance
     ),
-    "ringing-10000": Model(
+    "ringing-10000": Curves(
         TIME,
         {"frequency": steps(1, 0.1, 25), "decay": steps(0, 0.02, 20), "phase": steps(0, 0.1, 20)},
         ringing,
     ),
-    "mixture-10000": Model(
+    "mixture-10000": Curves(
         BAND,
         {"apart": steps(0, 0.08, 25), "width": steps(0.1, 0.02, 20), "share": steps(0.03, 0.045, 20)},
         mixture,
     ),
-    "ringing-100000": Model(
+    "point-over-field-50": Field(SIDE, {"t": steps(0, 0.125, 50)}, lambda t: still_ripples(), spiral),
+    "field-50": Field(SIDE, {"t": steps(0, 0.125, 50)}, ripples),
+    "ringing-100000": Curves(
         TIME,
         {"frequency": steps(1, 0.05, 50), "decay": steps(0, 0.008, 50), "phase": steps(0, 0.05, 40)},
         ringing,

@@ -7,10 +7,19 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import SWEEPBOOK, chromium, metric, new_page, print_table, served, timed
+from measure import (
+    PHONE_LINK,
+    SWEEPBOOK,
+    as_on_a_phone,
+    chromium,
+    metric,
+    new_page,
+    print_table,
+    served,
+    timed,
+)
 from race import write_book
 
-LINK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 90_000}
 IDLE_MS, DRAG_MS = 3000, 2000
 
 DRAG = """async ([axis, duration]) => {
@@ -41,18 +50,19 @@ WANDER = """async (jumps) => {
 def visit(browser, site):
     with served(site) as (url, _):
         page, session = new_page(browser, 360, 740)
-        session.send("Network.emulateNetworkConditions", LINK)
-        session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+        as_on_a_phone(session)
         started = time.perf_counter()
         page.goto(url + "index.html")
         page.wait_for_selector(".js-plotly-plot")
-        working = time.perf_counter() - started
+        taken_over = time.perf_counter() - started
         painted = page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime") / 1000
         drags = []
         for axis in range(3):
             page.wait_for_timeout(IDLE_MS)
             drags.append(page.evaluate(DRAG, [axis, DRAG_MS]))
-        session.send("Network.emulateNetworkConditions", LINK | {"latency": 0, "downloadThroughput": -1})
+        session.send(
+            "Network.emulateNetworkConditions", PHONE_LINK | {"latency": 0, "downloadThroughput": -1}
+        )
         session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
         heaps = []
         for _ in range(3):
@@ -60,7 +70,7 @@ def visit(browser, site):
             session.send("HeapProfiler.collectGarbage")
             heaps.append(f"{metric(session, 'JSHeapUsedSize') / 1e6:.0f}")
         page.close()
-    return [f"{painted:.1f} s", f"{working:.1f} s", ", ".join(drags), ", ".join(heaps)]
+    return [f"{painted:.1f} s", f"{taken_over:.1f} s", ", ".join(drags), ", ".join(heaps)]
 
 
 if __name__ == "__main__":
@@ -73,7 +83,7 @@ if __name__ == "__main__":
     header = [
         "",
         "first paint",
-        "sliders work",
+        "Plotly has taken over",
         "moves drawn at once, by slider",
         "heap after 200, 400, 600 jumps, MB",
     ]

@@ -1,19 +1,23 @@
 """Build the same models with Sweepbook and its peers, drive the pages in Chromium, and print the ratios.
 
-uv run --group bench bench/race.py [MODEL ...]
+uv run --group bench bench/race.py [--quick] [--rows ROW,...] [MODEL ...]
 """
 
+import argparse
+import json
 import math
+import random
 import shutil
 import sys
 import tempfile
 from itertools import count
 from pathlib import Path
 
-import numpy as np
+import drivers
 from measure import (
     BENCH,
     SWEEPBOOK,
+    as_on_a_phone,
     chromium,
     emptied,
     new_page,
@@ -21,55 +25,25 @@ from measure import (
     served,
     time_moves,
     timed,
+    zipped,
     zipped_size,
 )
-from models import MODELS
+from models import MODELS, Field
 
-PEERS = {
-    "Panel": ("panel_embed.py",),
-    "Panel, embed_json": ("panel_embed.py", "json"),
-    "Plotly frames": ("plotly_frames.py",),
-    "numpy alone": ("bare_numpy.py",),
-}
+PANELS = {"Panel": ("panel_embed.py",), "Panel, embed_json": ("panel_embed.py", "json")}
+OTHER_PEERS = {"Plotly frames": ("plotly_frames.py",), "numpy alone": ("bare_numpy.py",)}
+QUICK_MODELS = ["heat-50", "resonance-250", "ringing-10000", "point-over-field-50", "field-50"]
+ROWS = ["build", "bytes", "phone", "move", "jump"]
 LARGEST_FOR_PEERS = 10_000
+LARGEST_PAGE_FOR_A_PHONE = 3e6
 PROSE = "# Race\n\n/// illustration | model:race\nThe peak is {{ peak }}, so $y \\le \\val{peak}$.\n///\n"
-
-# For each kind of page: how to move a slider, and how to read the first curve of each panel as drawn.
-PLOTLY = {
-    "move": """(axis, stop) => {
-        const input = document.querySelectorAll("input[type=range]")[axis];
-        input.value = stop;
-        input.dispatchEvent(new Event("input", {bubbles: true}));
-    }""",
-    "read": """() => [...document.querySelectorAll(".js-plotly-plot")].flatMap((graph) =>
-        Object.values(Object.groupBy(graph.calcdata ?? [], (points) => points[0].trace.xaxis))
-            .map(([points]) => points.map((point) => point.y)))""",
-    "ready": """() => document.querySelector(".js-line") && document.querySelector("input[type=range]")""",
-}
-BOKEH = {
-    "move": """(axis, stop) => {
-        window.sliders ??= [...Bokeh.documents[0].all_models].filter((model) => model.type === "Slider");
-        sliders[axis].value = stop;
-    }""",
-    "read": """() => (window.sources ??= [0, 1]
-        .map((n) => Bokeh.documents[0].get_model_by_name(`source${n}`)).filter(Boolean))
-        .map((source) => source.data.y0)""",
-    "ready": """() => window.Bokeh?.documents.length
-        && [...Bokeh.index.query((view) => view.model.type === "Figure")]
-        .some((view) => view.has_finished())""",
-}
-CHECKED_MOVE = """async ({axis, stop, expected}) => {
-    (%(move)s)(axis, stop);
-    const right = () => {
-        const drawn = (%(read)s)();
-        return expected.every((points, panel) =>
-            points.every(([at, y, slack]) => Math.abs(drawn[panel][at] - y) <= slack));
-    };
-    for (let frames = 0; !right(); frames++) {
-        if (frames > 600) throw new Error("The page shows the wrong state");
-        await new Promise(requestAnimationFrame);
-    }
-}"""
+# From the page's first byte: move a slider as soon as there is one, and note when the move is painted.
+FIRST_MOVE = """window.firstMove = (async () => {
+    while (!(CAN_MOVE)()) await new Promise((done) => setTimeout(done, 10));
+    await (WHOLE_MOVE)(MOVE);
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return {since_start: performance.now() / 1000, clock: Date.now() / 1000};
+})()"""
 
 
 def write_book(folder, name):
@@ -82,85 +56,141 @@ def write_book(folder, name):
     return folder
 
 
-def moves(model, total=45):
-    """A drag along each slider in turn, with points of the curves that each move must show."""
-    stops, state = list(model.stops.values()), [0] * len(model.stops)
-    for axis, each in enumerate(stops):
-        for state[axis] in range(1, min(len(each), 1 + total // len(stops))):
-            panels = model.curves(*(values[index] for values, index in zip(stops, state, strict=True)))
-            places = range(7, len(model.x), 23)
-            expected = [[(at, y[at], 1e-4 * np.ptp(y) + 1e-12) for at in places] for y, *_ in panels]
-            yield {"axis": axis, "stop": state[axis], "expected": expected}
+def drags(model, state, total=45):
+    """A drag along each slider in turn. It changes `state` as it goes."""
+    for axis, stops in enumerate(model.stops.values()):
+        for stop in range(1, min(len(stops), 1 + total // len(state))):
+            state[axis] = stop
+            yield drivers.make_move(model, state, axis)
 
 
-def drive(browser, site, model, driver):
-    def weight(sent):
-        return sum(size for name, size in sent.items() if not name.endswith(".woff2")) / 1000
+def jumps(model, state, total=30):
+    """Moves of a random slider to a random other stop, the same for every contestant."""
+    chance, lengths = random.Random(0), list(map(len, model.stops.values()))
+    for _ in range(total):
+        axis = chance.randrange(len(state))
+        state[axis] = (state[axis] + chance.randrange(1, lengths[axis])) % lengths[axis]
+        yield drivers.make_move(model, state, axis)
 
-    with served(site) as (url, sent):
-        static = browser.new_page(java_script_enabled=False)
-        static.goto(url + "index.html", timeout=180_000)
-        without_scripts = weight(sent) if static.locator("svg path").count() > 3 else None
-        static.close()
+
+def first_move(browser, site, model, driver, *, phone):
+    """Open a page and move a slider at once: the seconds until that shows, and the KB asked for by then."""
+    move = drivers.make_move(model, [1] + [0] * (len(model.stops) - 1), 0)
+    script = FIRST_MOVE.replace("CAN_MOVE", driver.can_move).replace("WHOLE_MOVE", driver.whole_move)
+    with served(site, asked := {}) as (url, sent):
+        page, session = new_page(browser, *((360, 740) if phone else ()))
+        if phone:
+            as_on_a_phone(session)
+        page.add_init_script(script.replace("(MOVE)", f"({json.dumps(move)})"))
+        page.goto(url + "index.html", wait_until="commit")
+        shown = page.evaluate("firstMove")
+        if driver.check:
+            driver.check(page, model, move)
+        page.close()
+    needed = [name for name in sent if asked[name] <= shown["clock"] and not name.endswith(".woff2")]
+    return shown["since_start"], sum(sent[name] for name in needed) / 1000
+
+
+def time_page(browser, site, model, driver, rows):
+    """Drags and jumps, on a page that has loaded all that it will by itself."""
+    results, state = {}, [0] * len(model.stops)
+    with served(site) as (url, _):
         page, session = new_page(browser)
         page.goto(url + "index.html")
-        page.wait_for_function(driver["ready"])
-        working = weight(sent)
-        page.wait_for_timeout(1500)
-        busy, waited = time_moves(session, CHECKED_MOVE % driver, moves(model))
+        page.wait_for_function(driver.loaded)
+        page.wait_for_timeout(1000)
+        if "move" in rows:
+            moves = list(drags(model, state))
+            results["move, main thread, ms"], results["move, to the drawn frame, ms"] = time_moves(
+                session, driver.whole_move, moves
+            )
+            if driver.check:
+                driver.check(page, model, moves[-1])
+            page.wait_for_timeout(1000)
+        if "jump" in rows:
+            # Checks between the jumps would give the page time to fetch ahead, so they come afterwards.
+            results["jump and 150 ms, main thread, ms"], _ = time_moves(
+                session, driver.whole_move, list(jumps(model, state)), after_ms=150
+            )
+            for move in jumps(model, state, 5) if driver.check else ():
+                page.evaluate(driver.whole_move, move)
+                driver.check(page, model, move)
         page.close()
-    return {
-        "first figure, KB": without_scripts or working,
-        "sliders work, KB": working,
-        "whole site, MB": zipped_size(site) / 1e6,
-        "move, main thread, ms": busy,
-        "move, to the drawn frame, ms": waited,
-    }
+    return results
 
 
-def race(browser, name, work):
+def states_size(site):
+    """The gzipped bytes that a site spends on its states, where it keeps them in files of their own."""
+    folders = [
+        folder for folder in site.iterdir() if folder.is_dir() and folder.name not in ("assets", "tables")
+    ]
+    return sum(map(zipped_size, folders))
+
+
+def drive(browser, site, model, driver, rows):
+    results = {}
+    page_size = len(zipped(site / "index.html"))
+    if "bytes" in rows:
+        # A page that holds every state needs all of itself, and nothing else.
+        whole = page_size > LARGEST_PAGE_FOR_A_PHONE
+        results["until a slider works, KB"] = (
+            page_size / 1000 if whole else first_move(browser, site, model, driver, phone=False)[1]
+        )
+        results["whole site, MB"] = zipped_size(site) / 1e6
+        if size := states_size(site):
+            results["the states, KB each"] = size / 1000 / math.prod(map(len, model.stops.values()))
+    if "phone" in rows and page_size <= LARGEST_PAGE_FOR_A_PHONE:
+        results["until a slider works on a phone, s"], _ = first_move(
+            browser, site, model, driver, phone=True
+        )
+    if {"move", "jump"} & set(rows):
+        results |= time_page(browser, site, model, driver, rows)
+    return results
+
+
+def race(browser, name, work, rows, quick):
     model, results = MODELS[name], {}
     states = math.prod(map(len, model.stops.values()))
-    repeat = 5 if states < 1000 else 3 if states <= LARGEST_FOR_PEERS else 1
+    repeat = 1 if "build" not in rows or states > LARGEST_FOR_PEERS else 3 if quick or states > 1000 else 5
     book, edits = write_book(work / "book", name), count()
     command = [*SWEEPBOOK, "build", book]
     cold = timed(command, repeat=repeat, before=lambda: emptied(book / "site", book / ".sweepbook"))
-    warm = timed(
-        command, before=lambda: (book / "content/index.md").write_text(f"{PROSE}\nEdit {next(edits)}.\n")
-    )
-    results["Sweepbook"] = {
-        "cold build, s": cold.seconds,
-        "prose edit, s": warm.seconds,
-        "peak memory, MB": cold.megabytes,
-    }
-    results["Sweepbook"] |= drive(browser, book / "site", model, PLOTLY)
-    for peer, (script, *options) in PEERS.items() if states <= LARGEST_FOR_PEERS else ():
+    results["Sweepbook"] = {}
+    if "build" in rows:
+        warm = timed(
+            command, before=lambda: (book / "content/index.md").write_text(f"{PROSE}\nEdit {next(edits)}.\n")
+        )
+        results["Sweepbook"] = build_rows(cold, warm)
+    results["Sweepbook"] |= drive(browser, book / "site", model, drivers.SWEEPBOOK, rows)
+    peers = PANELS | ({} if quick or isinstance(model, Field) else OTHER_PEERS)
+    for peer, (script, *options) in peers.items() if states <= LARGEST_FOR_PEERS else ():
         site = work / peer
         run = timed(
             [sys.executable, BENCH / "contestants" / script, name, site, *options],
-            repeat=5 if states < 1000 else 1,
+            repeat=repeat if states < 1000 else 1,
             before=lambda site=site: (emptied(site), site.mkdir()),
         )
-        results[peer] = {
-            "cold build, s": run.seconds,
-            "prose edit, s": run.seconds,
-            "peak memory, MB": run.megabytes,
-        }
+        results[peer] = build_rows(run, run) if "build" in rows else {}
         if (site / "index.html").exists():
-            results[peer] |= drive(browser, site, model, BOKEH if "Panel" in peer else PLOTLY)
+            driver = drivers.PANEL if peer in PANELS else drivers.PLOTLY_FRAMES
+            results[peer] |= drive(browser, site, model, driver, rows)
     return results
+
+
+def build_rows(cold, warm):
+    return {"cold build, s": cold.seconds, "prose edit, s": warm.seconds, "peak memory, MB": cold.megabytes}
 
 
 def report(name, results):
     def ratio(measure, peers):
-        theirs = [results[peer][measure] for peer in peers if peer in results]
-        return f"{results['Sweepbook'][measure] / min(theirs):.2f}" if theirs else ""
+        theirs = [results[peer][measure] for peer in peers if measure in results.get(peer, {})]
+        return f"{results['Sweepbook'][measure] / min(theirs):.3f}" if theirs else ""
 
     rows = [
         [
             measure,
             *(f"{float(f'{each[measure]:.3g}'):g}" if measure in each else "" for each in results.values()),
-            ratio(measure, ["Panel", "Panel, embed_json"]),
+            ratio(measure, PANELS),
             ratio(measure, ["Plotly frames"]),
         ]
         for measure in results["Sweepbook"]
@@ -168,8 +198,20 @@ def report(name, results):
     print_table([name, *results, "÷ the better Panel", "÷ Plotly frames"], rows)
 
 
-if __name__ == "__main__":
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("models", nargs="*", metavar="MODEL", help=f"any of {', '.join(MODELS)}")
+    parser.add_argument("--quick", action="store_true", help="only Panel as a peer, and five of the models")
+    parser.add_argument("--rows", default=",".join(ROWS), help="what to measure (default: %(default)s)")
+    options = parser.parse_args()
+    rows = options.rows.split(",")
+    if unknown := set(rows) - set(ROWS) | set(options.models) - set(MODELS):
+        parser.error(f"no such row or model: {', '.join(unknown)}")
     with chromium() as browser:
-        for name in sys.argv[1:] or MODELS:
+        for name in options.models or (QUICK_MODELS if options.quick else MODELS):
             with tempfile.TemporaryDirectory() as work:
-                report(name, race(browser, name, Path(work)))
+                report(name, race(browser, name, Path(work), rows, options.quick))
+
+
+if __name__ == "__main__":
+    main()

@@ -3,27 +3,44 @@
 import os
 import sys
 
+import numpy as np
 import panel as pn
 from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
-from models import MODELS
+from models import MODELS, Field
 
 model = MODELS[sys.argv[1]]
 os.chdir(sys.argv[2])
 sliders = [pn.widgets.DiscreteSlider(name=name, options=stops) for name, stops in model.stops.items()]
 
 
+def image(state):
+    return {"y0": [model.heights(*state).astype(np.float32)]}
+
+
 def columns():
-    panels = model.curves(*(slider.value for slider in sliders))
-    return [{f"y{index}": curve for index, curve in enumerate(curves)} for curves in panels]
+    """For each source, the columns that change."""
+    state = [slider.value for slider in sliders]
+    if isinstance(model, Field) and model.point:
+        return [dict(zip(("x", "y0"), np.array([model.point(*state)]).T, strict=True))]
+    if isinstance(model, Field):
+        return [image(state)]
+    return [{f"y{index}": curve for index, curve in enumerate(curves)} for curves in model.curves(*state)]
 
 
 sources, plots = [], []
 for number, data in enumerate(columns()):
-    sources.append(ColumnDataSource({"x": model.x, **data}, name=f"source{number}"))
-    plots.append(figure(width=400, height=290, toolbar_location=None))
-    for name in data:
-        plots[-1].line("x", name, source=sources[-1])
+    plots.append(plot := figure(width=400, height=290, toolbar_location=None))
+    still = {} if isinstance(model, Field) else {"x": model.x}
+    sources.append(source := ColumnDataSource(still | data, name=f"source{number}"))
+    if isinstance(model, Field):
+        heights = ColumnDataSource(image([slider.value for slider in sliders])) if model.point else source
+        plot.image("y0", x=-1, y=-1, dw=2, dh=2, palette="Viridis256", source=heights)
+        if model.point:
+            plot.scatter("x", "y0", size=8, color="white", source=source)
+    else:
+        for name in data:
+            plot.line("x", name, source=source)
 
 
 def update(_):
