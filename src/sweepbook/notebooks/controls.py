@@ -74,7 +74,7 @@ def can_sweep(widget: Any) -> bool:
 
 
 def _options(widget: Any) -> list[Option]:
-    """The options of a selection. `options` may hold pairs, or a spent iterator, so the widget's own are read."""
+    """A selection's options. Its `options` may be a spent iterator, so its own list is read."""
     options = list({label: Option(label, value) for label, value in widget._options_full}.values())
     return [Option(None, None), *options] if options and widget.index is None else options
 
@@ -205,9 +205,9 @@ def bind_controls(widgets: Mapping[str, Any], stops: Mapping[str, Any], limit: i
     if math.prod(counts) > MOST_STATES:
         sizes = " × ".join(f"{count:,} of {name}" for name, count in zip(widgets, counts, strict=True))
         raise BookError(
-            f"Even with the fewest stops, this widget has {math.prod(counts):,} states ({sizes}), and the limit "
-            f"is {MOST_STATES:,}. Hold some controls still, as with '#| stops: {{{next(iter(widgets))}: []}}' "
-            "at the top of the cell."
+            f"Even with the fewest stops, this widget has {math.prod(counts):,} states ({sizes}), "
+            f"and the limit is {MOST_STATES:,}. Hold some controls still, as with "
+            f"'#| stops: {{{next(iter(widgets))}: []}}' at the top of the cell."
         )
     bound = []
     for (name, widget), full, count in zip(widgets.items(), ranges, counts, strict=True):

@@ -47,7 +47,7 @@ class LiveFigures:
         self._changed.append(set())
 
     def leave(self, output: Any) -> list[Any]:
-        """The figures that an Output widget shows now. One that it made and has since left alone is closed."""
+        """The figures that an Output widget shows now. One that it made and then left is closed."""
         new = self._note_new()
         changed = self._changed.pop() if len(self._changed) > 1 else set()
         for figure in self._made[output] - changed:

@@ -14,8 +14,9 @@ def _notes(job: Job, run: Run, ids: list[str]) -> Iterator[BookError]:
             message = f"Skipped '{command.strip()}'. Install what the notebook needs beside Sweepbook."
             yield BookError(message, job.where(position))
         if held := list(dict.fromkeys(cell.held)):
+            keeps = "keeps its value" if len(held) == 1 else "keep their values"
             yield BookError(
-                f"{', '.join(held)} {'keeps its value' if len(held) == 1 else 'keep their values'} on the page. "
+                f"{', '.join(held)} {keeps} on the page. "
                 "A reader can move the sliders, choices and checkboxes of an interact, and no other widget.",
                 job.where(position),
             )
@@ -29,9 +30,10 @@ def _notes(job: Job, run: Run, ids: list[str]) -> Iterator[BookError]:
                 where,
             )
         if (swept := run.swept.get(number)) and swept.failure:
+            example = grid.describe(grid.state(swept.failed[0]))
             yield BookError(
                 f"The widget '{id}' has no result in {len(swept.failed):,} of {counted(grid.size, 'state')}, "
-                f"and the page says so. At {grid.describe(grid.state(swept.failed[0]))} it raises {swept.failure}",
+                f"and the page says so. At {example} it raises {swept.failure}",
                 where if swept.failure.cell is None else job.where(swept.failure.cell, swept.failure.line),
             )
 
@@ -47,8 +49,8 @@ def warnings_on(job: Job, run: Run, ids: list[str]) -> Iterator[BookError]:
             spec = run.result.widgets[number]
             yield BookError(
                 f"The result of the widget '{ids[number]}' depends on the states before it: run twice at "
-                f"{Grid(spec.controls).describe(swept.unrepeatable)}, it gave different results. Carry nothing "
-                "over from one call to the next, make any random generator inside the function with a seed, "
+                f"{Grid(spec.controls).describe(swept.unrepeatable)}, it gave different results. "
+                "Carry nothing over from one call to the next, seed any generator inside the function, "
                 "and print no timings.",
                 job.where(spec.cell),
             )

@@ -84,7 +84,8 @@ def _as_on_a_terminal(text: str) -> str:
 def tidied(outputs: Iterable[Output]) -> list[Output]:
     """Each stream's pieces joined, and text without what changes from run to run or only a terminal reads."""
     joined = []
-    for kind, run in groupby(outputs, key=lambda output: output.kind):
+    for kind, group in groupby(outputs, key=lambda output: output.kind):
+        run = list(group)
         pieces = [Output(kind, "".join(o.text for o in run))] if kind in ("stdout", "stderr") else run
         for output in pieces:
             if kind not in ("stdout", "stderr", "text", "error"):
@@ -178,7 +179,7 @@ def from_stored(stored: Iterable[Mapping[str, Any]], files: Files) -> Iterator[O
 
 
 def printed_text(outputs: Iterable[Output]) -> str:
-    """What outputs say, for the regression table. Pictures, sounds and the error stream are not part of it."""
+    """What outputs say, for the regression table. It has no pictures, sounds or error stream."""
     texts = []
     for kind, text, *_ in outputs:
         if kind == "html":

@@ -76,7 +76,7 @@ class PageBuilder:
             self.widget_ids = [self._new_id(job.cells[spec.cell], spec.name) for spec in run.result.widgets]
 
     def _new_id(self, cell: Cell, name: str) -> str:
-        """The cell's label, or else the page's name and the function's, so that other edits leave it alone."""
+        """The cell's label, or else the page's name and the function's, which other edits leave alone."""
         wanted = _slug(cell.options.label or f"{posixpath.splitext(self.path)[0]}-{name}")
         ids = (wanted if number == 1 else f"{wanted}_{number}" for number in count(1))
         self.taken.add((id := next(id for id in ids if id.lower() not in self.taken)).lower())

@@ -11,7 +11,7 @@ from sweepbook.notebooks.outputs import Files, Output
 class Code(NamedTuple):
     """A cell, with only the options that bear on running it.
 
-    It may raise the exceptions in `allowed`, or any if that holds "*". Its outputs count only if it `is_shown`.
+    It may raise the exceptions in `allowed`, or any if that holds "*". Its outputs count if it `is_shown`.
     """
 
     source: str

@@ -22,7 +22,7 @@ from sweepbook.sweep.workers.progress import Progress
 
 @dataclass
 class Run:
-    """A notebook that has run, in this build if `is_new`. `swept` holds its widgets' sweeps by their numbers."""
+    """A notebook that has run, in this build if `is_new`. `swept` holds its widgets' sweeps by number."""
 
     result: NotebookResult
     dependencies: Dependencies

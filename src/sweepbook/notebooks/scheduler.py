@@ -1,4 +1,4 @@
-"""Sharing the states of many widgets among a few processes, each of which replays a notebook to reach them."""
+"""Sharing the states of many widgets among a few processes, which replay a notebook to reach them."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -33,12 +33,10 @@ class WidgetScheduler:
         self._lock = threading.Lock()
 
     def _choose(self, process: NotebookProcess | None) -> WidgetSweep | None:
-        """The next widget that `process` can reach; else a notebook that nobody has; else one worth helping."""
+        """The next widget that `process` can reach, else a notebook that has no process, else a long one."""
         waiting = [sweep for sweep in self.sweeps if sweep.seconds_left and sweep.job not in self.differing]
         busy = {sweep.job for sweep in self.sweeps if sweep.workers}
-        reachable = [
-            s for s in waiting if process and s.job is process.job and s.spec.cell >= process.cells_run - 1
-        ]
+        reachable = [sweep for sweep in waiting if process and _is_before(process, sweep)]
         left = dict.fromkeys(self.replay_seconds, 0.0)
         for sweep in waiting:
             left[sweep.job] += sweep.seconds_left
@@ -61,9 +59,8 @@ class WidgetScheduler:
 
     def _at(self, sweep: WidgetSweep, process: NotebookProcess | None) -> NotebookProcess | None:
         """A process that has reached the widget as the first run did: `process` if it can, or a new one."""
-        if process and process.job is sweep.job and process.cells_run - 1 <= sweep.spec.cell:
-            if _reaches(process, sweep):
-                return process
+        if process and _is_before(process, sweep) and _reaches(process, sweep):
+            return process
         if process:
             process.close()
         if _reaches(process := NotebookProcess(sweep.job, self.processes, draws=False), sweep):
@@ -102,6 +99,10 @@ class WidgetScheduler:
         finally:
             if process:
                 process.close()
+
+
+def _is_before(process: NotebookProcess, sweep: WidgetSweep) -> bool:
+    return process.job is sweep.job and process.cells_run - 1 <= sweep.spec.cell
 
 
 def _reaches(process: NotebookProcess, sweep: WidgetSweep) -> bool:

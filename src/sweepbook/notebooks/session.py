@@ -70,7 +70,7 @@ def _fingerprint(value: object) -> str:
     """Of a variable's contents, or else, if they cannot be read, of its identity."""
     hashed = hashlib.sha256()
     try:
-        pickler = pickle.Pickler(SimpleNamespace(write=hashed.update))  # type: ignore[arg-type]
+        pickler = pickle.Pickler(SimpleNamespace(write=hashed.update))
         pickler.dump(value)
     except Exception:
         return str(id(value))
@@ -112,7 +112,7 @@ def _state_result(items: list[Item], files: Files) -> StateResult:
 
 
 class Session:
-    """`file` is the notebook's, from the book's folder. Unless `draws`, the cells' own figures are skipped."""
+    """`file` is the notebook's, from the book's folder. Unless `draws`, only widgets draw figures."""
 
     def __init__(self, root: Path, file: str, scratch: str, cells: list[Code], draws: bool) -> None:
         self.file, self.cells = file, cells
@@ -139,7 +139,7 @@ class Session:
         position = len(self._ran)
         code, first = self.cells[position], len(self._specs)
         with suppress(Exception):  # Running the cell reports what is wrong with it.
-            self.tracker.add_source(self.file, self.shell.transform_cell(code.source))
+            self.tracker.add_source(self.file, self.shell.transform_cell(code.source))  # type: ignore[no-untyped-call]
         area, failure = self.shell.run(code.source, position)
         self._ran.append(ran := _RanCell(area, {}, self.shell.skipped[:], []))
         self.shell.skipped.clear()
@@ -219,7 +219,7 @@ class Session:
         }
 
     def result(self) -> NotebookResult:
-        """The outputs as they stand after the last cell, since a later cell may fill an earlier one's widget."""
+        """The outputs after the last cell, since a later cell may fill an earlier one's widget."""
         hidden = set().union(*(widget.hidden for widget in self._found))
         cells = []
         for code, ran in zip(self.cells, self._ran, strict=True):

@@ -1,5 +1,7 @@
 """IPython's shell, with what Jupyter's front end does for it: collecting outputs, in cells and in widgets."""
 
+# mypy: allow-untyped-calls
+
 import io
 import logging
 import re

@@ -85,8 +85,9 @@ def _jobs(manuscript: Manuscript, warnings: list[BookError], notes: list[str]) -
         else:
             unrun.append(page.source)
     if unrun:
+        others = f" and {len(unrun) - 1} more were" if unrun[1:] else " was"
         notes.append(
-            f"{unrun[0]}{f' and {len(unrun) - 1} more were' if unrun[1:] else ' was'} not run, so the site has "
+            f"{unrun[0]}{others} not run, so the site has "
             "the stored outputs, and no widgets. To run notebooks, install Sweepbook with its extra "
             "'notebooks', as in pip install \".[notebooks]\"."
         )
@@ -104,7 +105,7 @@ def _run(root: Path, jobs: list[Job], options: Options, sweep: bool) -> dict[Job
 
 
 def run_notebooks(manuscript: Manuscript, options: Options, *, sweep: bool = True) -> RanNotebooks:
-    """Without `sweep`, a widget that the cache does not hold is shown in its default state, with no controls."""
+    """Without `sweep`, a widget that the cache does not hold shows its default state alone."""
     warnings, notes = list[BookError](), list[str]()
     jobs = dict(_jobs(manuscript, warnings, notes))
     runs = _run(manuscript.root, list(jobs.values()), options, sweep)

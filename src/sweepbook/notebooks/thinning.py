@@ -7,7 +7,7 @@ FEWEST_STOPS = 3
 
 
 def stop_counts(lengths: Sequence[int], whole: Sequence[bool], limit: int) -> list[int]:
-    """How many stops each control keeps. A `whole` one keeps all, and the others share what is left evenly."""
+    """How many stops each control keeps. A `whole` one keeps all, and the others share the rest evenly."""
     counts = [
         length if keep else min(length, FEWEST_STOPS) for length, keep in zip(lengths, whole, strict=True)
     ]

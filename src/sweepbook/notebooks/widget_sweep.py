@@ -26,7 +26,7 @@ Shown = tuple[tuple[Output, ...], tuple[Output, ...]]
 
 
 class SweptWidget(NamedTuple):
-    """`codes` index `shown` for each state. `failed` are the states that raised, and `failure` is the first's.
+    """`codes` index `shown` for each state. `failed` are those that raised, and `failure` is the first's.
 
     `unrepeatable` is a state that gave two different results.
     """

@@ -62,7 +62,7 @@ class Widgets:
             self._links.append(widget)
         elif isinstance(widget, ipywidgets.Output):
             self.shell.watch(widget)
-            # interactive_output returns only this widget, so its function and controls are read from its call.
+            # interactive_output returns only this widget, so the rest is read from its call.
             frame = inspect.currentframe()
             while frame and frame.f_code.co_name != "<module>":
                 if frame.f_code is ipywidgets.interactive_output.__code__:
@@ -103,7 +103,7 @@ class Widgets:
 
     @contextmanager
     def detached(self) -> Iterator[None]:
-        """Meanwhile, setting a widget calls no interaction's function. The author's own observers still run."""
+        """Meanwhile, setting a widget calls no interaction's function. Other observers still run."""
         pairs = {
             (widget, interaction.update)
             for interaction in self.interactions.values()

@@ -43,7 +43,7 @@ def _loaded(text: str, where: Where) -> dict[str, Any]:
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         problem = getattr(error, "problem", error)
         raise BookError(
-            f"This cell's options are not valid YAML: {problem}. Put quotes around a text that holds a colon.",
+            f"This cell's options are not valid YAML: {problem}. Quote any text that holds a colon.",
             where,
         ) from None
     if not isinstance(given, dict):

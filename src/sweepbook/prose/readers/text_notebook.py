@@ -56,7 +56,7 @@ def _metadata(text: str, where: Where) -> dict[str, Any]:
 
 
 def _without_removed_prose(body: str, file: str, dialect: Dialect) -> tuple[str, set[int]]:
-    """The text with blank lines for removed cells of prose, and the lines of those that are marked as prose."""
+    """The text with blank lines for removed cells of prose, and the lines that are marked as prose."""
     lines, prose, line, place = body.split("\n"), set[int](), 1, 0
     for found in _PROSE_CELLS[dialect].finditer(body) if dialect in _PROSE_CELLS else ():
         line, place = line + body.count("\n", place, found.start()), found.start()
