@@ -1,3 +1,4 @@
+import gzip
 import math
 
 import pytest
@@ -248,3 +249,8 @@ def test_a_page_in_hebrew_runs_right_to_left_but_its_numbers_and_sliders_do_not(
             });
             return sign < digit;
         }""")
+
+
+def test_the_script_that_every_page_loads_stays_small(site):
+    (script,) = site.glob("assets/page.*.js")
+    assert len(gzip.compress(script.read_bytes(), 6)) <= 7600
