@@ -32,7 +32,9 @@ def paragraph(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
         attributes["class"] = f"sentence {attributes.get('class', '')}".strip()
     if not content.strip() and "id" not in attributes:
         return ""
-    return element("p", attributes, content) + "\n" if node.name or attributes else content
+    # A value that is a table cannot stand in a paragraph.
+    name = "div" if '<div class="table value-table' in content else "p"
+    return element(name, attributes, content) + "\n" if node.name or attributes else content
 
 
 def heading(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sweepbook.errors import BookError
 from sweepbook.model.values import Tex
 from sweepbook.prose import mathml, references
+from sweepbook.prose.line_breaks import with_line_breaks
 from sweepbook.prose.live import Scope
 from sweepbook.prose.markup import element, parse_html
 from sweepbook.prose.numerals import Setting, setting_at
@@ -30,6 +31,11 @@ _NAMED = re.compile(r"\s*+(?:([\w-]++)\.)?([^\W\d][\w-]*+)\s*+(?:[:|@.].*)?", re
 # A live number is typeset as this stand-in and its index, and then swapped for its text.
 _STAND_IN = "80706050"
 SHORT_FORMULA = 14
+
+
+def _may_be_long(tex: str, html: str) -> bool:
+    """Whether a display could be too wide for a phone. KaTeX starts a `base` after each relation or operator."""
+    return len(tex) > 60 or "quad" in tex or html.count("katex-base") > 2
 
 
 class _QuotedValue(NamedTuple):
@@ -53,9 +59,11 @@ class _Formula(NamedTuple):
         return "".join(piece + filling for piece, filling in zip(self.pieces, [*fillings, ""], strict=True))
 
     def typeset(self, renderer: PageRenderer, fillings: Iterable[str]) -> str:
-        html = renderer.typeset(self.tex(fillings), self.line, self.display)
+        html = renderer.typeset(tex := self.tex(fillings), self.line, self.display)
         html = mathml.with_row_numbers(html, self.numbers) if self.numbers else html
-        return mathml.for_readers(html) if renderer.medium.mathml_only else html
+        if renderer.medium.mathml_only:
+            return mathml.for_readers(html)
+        return with_line_breaks(html) if self.display and _may_be_long(tex, html) else html
 
 
 def _filling(each: _QuotedValue, value: object, text: str) -> str:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from sweepbook.prose import references
 from sweepbook.prose.blocks import Block, admonitions
 from sweepbook.prose.live import Scope
+from sweepbook.prose.markup import plain_text
 from sweepbook.prose.syntax.containers import STATEMENTS
 from sweepbook.prose.syntax.nodes import Node
 
@@ -24,8 +25,11 @@ def statement(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     """`name` is the start of its heading: "Theorem 2.1", or "Proof of Theorem 2.1"."""
     blocks, (number,) = renderer.book.blocks, renderer.book.label_index.numbers.get(node, ("",))
     name = Markup.escape(f"{blocks.word(node.name)}\u00a0{number}".strip())
+    folded = renderer.is_true(node, "folded")
     if node.name in ("proof", "solution") and (label := node.attrs.get("of", "").lstrip("@#")):
         target = Markup(references.link(renderer, label, node.line_of("of")))
+        # A link cannot stand in what opens the fold.
+        target = Markup.escape(plain_text(target)) if folded and renderer.medium.interactive else target
         name = Markup.escape(renderer.word(f"{node.name}_of")).replace("{name}", target)
     return renderer.fill_block(
         node,
@@ -33,7 +37,7 @@ def statement(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
         node.name if blocks.has_own_template(node.name) else "_statement",
         name=name,
         kind=f"{node.name} assertion" if node.name in _ASSERTIONS else node.name,
-        folded=renderer.is_true(node, "folded"),
+        folded=folded,
         open=renderer.is_true(node, "open"),
     )
 
