@@ -16,7 +16,8 @@ from sweepbook.book import read_book
 from sweepbook.prose.mathml import for_readers
 from sweepbook.prose.normalize_html import normalized_html
 from sweepbook.publish.export.epub import make_epub
-from sweepbook.publish.export.static_html import Addresses, static_html
+from sweepbook.publish.export.static_html import Addresses, make_static
+from sweepbook.publish.html_tree import parse_body
 
 
 @pytest.fixture(scope="module")
@@ -185,7 +186,8 @@ TAGS = ("p", "a href=x", "button", "details", "summary", "input", "img alt='<&'"
 
 @given(st.lists(st.sampled_from([f"<{s}{t}{e}>" for t in TAGS for s, e in (("", ""), ("/", ""), ("", "/"))])))
 def test_any_markup_stays_well_formed(pieces):
-    made = static_html(normalized_html("x".join(pieces), strict=True), Addresses(str, str, str))
+    make_static(body := parse_body("x".join(pieces)), Addresses(str, str, str))
+    made = normalized_html(body.inner_html, strict=True)
     assert not {"button", "input", "details"} & {
         each.tag for each in ElementTree.fromstring(f"<r>{made}</r>").iter()
     }

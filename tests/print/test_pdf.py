@@ -9,7 +9,7 @@ import pytest
 import segno
 from PIL import Image
 from pypdf import PdfReader
-from support import COOLING, heat_book, need
+from support import COOLING, heat_book, need, write_files
 
 from sweepbook.book import read_book
 from sweepbook.publish.export.pdf import make_pdf
@@ -165,10 +165,31 @@ def test_a_book_printed_a_chapter_at_a_time_is_the_same_book(everything, pdf, mo
         marks = [(mark.title, pdf.get_destination_page_number(mark)) for mark in flat(pdf.outline)]
         return [page.extract_text() for page in pdf.pages], places, links, marks, tags(pdf)
 
-    monkeypatch.setattr("sweepbook.publish.export.pdf.BATCH_ELEMENTS", 0)
+    monkeypatch.setattr("sweepbook.publish.export.pdf.BATCH_TAGS", 0)
     joined = PdfReader(io.BytesIO(make_pdf(everything)[0]))
     assert joined.trailer["/Size"] > pdf.trailer["/Size"], "each part brings its own fonts"
     assert described(joined) == described(pdf)
+
+
+def test_page_numbers_are_right_where_the_pages_were_foreseen_wrongly(chromium, tmp_path, monkeypatch):
+    table = "| a | b |\n|---|---|\n| 1 | 2 |\n\n"
+    pages = {
+        f"content/{n}.md": f"# Title{n}\n\nSee @sec-{(n + 1) % 5}.\n\n{table}First.\n\n## Rod{n} {{#sec-{n}}}"
+        for n in range(5)
+    }
+    # Columns, by which pages are foreseen, know nothing of this break.
+    css = {"templates/print/custom.css": "h2 { break-before: page }"}
+    monkeypatch.setattr("sweepbook.publish.export.pdf.BATCH_TAGS", 0)
+    pdf = PdfReader(io.BytesIO(make_pdf(read_book(write_files(tmp_path, pages | css)))[0]))
+    texts = [squeezed(page.extract_text()) for page in pdf.pages]
+    assert len(texts) == 12
+    for n in range(5):
+        assert f"Rod{n}{4 + 2 * n}" in texts[1]
+        assert f"SeeRod{(n + 1) % 5},page{4 + 2 * ((n + 1) % 5)}." in texts[2 + 2 * n]
+    for number, page in list(enumerate(pdf.pages, 1))[1:]:
+        assert page.extract_text(extraction_mode="layout").split()[-1] == str(number)
+    (named,) = pdf.root_object["/StructTreeRoot"]["/IDTree"]["/Kids"]
+    assert len(set(named["/Names"][::2])) == 10, "each table's two headers keep ids of their own"
 
 
 def test_the_bytes_repeat_even_inside_an_event_loop(everything, content):

@@ -3,42 +3,20 @@
 import base64
 import mimetypes
 import posixpath
-from collections.abc import Callable
-from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from markupsafe import Markup
+from selectolax.lexbor import LexborNode
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError
 from sweepbook.prose import PlacedIllustration, RenderedPage
-from sweepbook.prose.markup import PIECE, attributes_of, ids_in, start_tag
+from sweepbook.publish.html_tree import attribute, parse_body
 
 
 def data_url(name: str, content: bytes) -> str:
     kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
-def _element(html: str, id: str) -> str:
-    """The element with this id, from its start tag to its end tag."""
-    start, name, depth = 0, "", 0
-    for piece in PIECE.finditer(html):
-        if not name and piece["tag"] and id in ids_in(piece[0]):
-            start, name = piece.start(), piece["tag"]
-        if name and piece["tag"] == name and not (depth := depth + (-1 if piece["closing"] else 1)):
-            return html[start : piece.end()]
-    return ""
-
-
-def _retagged(html: str, change: Callable[[str, dict[str, str]], dict[str, str]]) -> str:
-    """With `change` applied to the attributes of every tag that holds an address."""
-    pieces = []
-    for piece in PIECE.finditer(html):
-        given = attributes_of(piece["attributes"]) if piece["tag"] else {}
-        new = change(piece["tag"].lower(), given) if given.keys() & {"href", "src"} else given
-        pieces.append(piece[0] if new == given else start_tag(piece["tag"], new))
-    return "".join(pieces)
 
 
 class Excerpt:
@@ -47,41 +25,44 @@ class Excerpt:
     def __init__(self, book: Book, page: RenderedPage, placed: PlacedIllustration) -> None:
         self._book, self._url, self._placed = book, page.page.url, placed
         self.warnings: list[BookError] = []
-        html = str(page.html)
-        parts = {placed.id: _element(html, placed.id)}
-        waiting = [placed.id]
-        while waiting:
-            for piece in PIECE.finditer(parts[waiting.pop()]):
-                href = attributes_of(piece["attributes"]).get("href", "") if piece["tag"] == "a" else ""
-                if href.startswith(("#fn:", "#ref-")) and (id := unquote(href[1:])) not in parts:
-                    parts[id] = _element(html, id)
-                    waiting.append(id)
-        self._ids = {id for part in parts.values() for id in ids_in(part)}
-        order = [id for id in ids_in(html) if id in parts and id != placed.id]
-        mended = {id: Markup(_retagged(part, self._readdressed)) for id, part in parts.items()}
-        self.html = mended[placed.id]
-        self.notes = [(id.removeprefix("fn:"), mended[id]) for id in order if id.startswith("fn:")]
-        self.works = [mended[id] for id in order if id.startswith("ref-")]
+        elements = {attribute(node, "id"): node for node in parse_body(page.html).css("[id]")}
+        wanted = [placed.id]
+        for id in wanted:
+            for link in elements[id].css('a[href^="#fn:"], a[href^="#ref-"]'):
+                if (target := unquote(attribute(link, "href")[1:])) in elements and target not in wanted:
+                    wanted.append(target)
+        self._ids = {attribute(node, "id") for id in wanted for node in elements[id].css("[id]")}
+        parts = {id: self._detached(element) for id, element in elements.items() if id in wanted}
+        self.html = parts.pop(placed.id)
+        self.notes = [(id.removeprefix("fn:"), part) for id, part in parts.items() if id.startswith("fn:")]
+        self.works = [part for id, part in parts.items() if id.startswith("ref-")]
 
-    def _file(self, address: str) -> Path | None:
-        url = urlsplit(address)
+    def _detached(self, element: LexborNode) -> Markup:
+        for node in element.css("[src]"):
+            self._embed(node)
+        for link in element.css("a[href]:not([data-state])"):
+            self._redirect(link)
+        return Markup(element.html)
+
+    def _embed(self, node: LexborNode) -> None:
+        source = attribute(node, "src")
+        url = urlsplit(source)
         name = posixpath.normpath(posixpath.join(posixpath.dirname(self._url), unquote(url.path))).lstrip("/")
-        is_ours = not url.scheme and not url.netloc and name in self._book.manuscript.files
-        return self._book.root / "content" / name if is_ours else None
+        content = None if url.scheme or url.netloc else self._book.read_file(name)
+        if content is not None:
+            node.attrs["src"] = data_url(name, content)
+        elif url.scheme != "data":
+            message = f"'{source}' is not in content/, so {self._placed.id}.html does not hold it."
+            self.warnings.append(BookError(message, self._placed.where))
 
-    def _readdressed(self, tag: str, attributes: dict[str, str]) -> dict[str, str]:
-        if (source := attributes.get("src")) is not None:
-            if file := self._file(source):
-                return attributes | {"src": data_url(file.name, file.read_bytes())}
-            if not source.startswith("data:"):
-                message = f"'{source}' is not in content/, so {self._placed.id}.html does not hold it."
-                self.warnings.append(BookError(message, self._placed.where))
-            return attributes
-        href, site = attributes["href"], self._book.settings.url
-        if tag != "a" or "data-state" in attributes or (href[:1] == "#" and unquote(href[1:]) in self._ids):
-            return attributes
+    def _redirect(self, link: LexborNode) -> None:
+        href, site = attribute(link, "href"), self._book.settings.url
+        if href[:1] == "#" and unquote(href[1:]) in self._ids:
+            return
         if urlsplit(href).scheme or site:
-            away = urljoin(site + quote(self._url), href)
-            return attributes | {"href": away, "target": "_blank", "rel": "noopener"}
-        # With no address for the book, a link to the rest of it has nowhere to lead.
-        return {key: value for key, value in attributes.items() if key not in ("href", "role", "aria-label")}
+            link.attrs["href"] = urljoin(site + quote(self._url), href)
+            link.attrs["target"], link.attrs["rel"] = "_blank", "noopener"
+        else:
+            # With no address for the book, a link to the rest of it has nowhere to lead.
+            for key in link.attributes.keys() & {"href", "role", "aria-label"}:
+                del link.attrs[key]

@@ -9,9 +9,11 @@ from io import BytesIO
 from pathlib import Path
 
 from markupsafe import escape
+from selectolax.lexbor import LexborNode
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError
+from sweepbook.prose.normalize_html import normalized_html, without_control_characters
 from sweepbook.publish.export.cover import cover_png
 from sweepbook.publish.export.print_book import Chapter, Entry, PrintBook, escaped_id
 from sweepbook.publish.export.printer import PrintFigure
@@ -61,6 +63,9 @@ class EpubBook(PrintBook):
 
     def address(self, url: str, fragment: str) -> str:
         return self.file_name(url) + (f"#{escaped_id(fragment)}" if fragment else "")
+
+    def serialized(self, body: LexborNode) -> str:
+        return normalized_html(without_control_characters(body.inner_html or ""), strict=True)
 
     def with_answers(self, chapters: list[Chapter]) -> list[Chapter]:
         word = self.printer.words["answers"]

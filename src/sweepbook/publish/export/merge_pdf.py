@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from pypdf import PdfReader, PdfWriter
-from pypdf.generic import ArrayObject, DictionaryObject, Fit, NameObject, NumberObject
+from pypdf.generic import ArrayObject, DictionaryObject, Fit, NameObject, NumberObject, TextStringObject
 
 from sweepbook.publish.export.print_book import Entry
 from sweepbook.settings import Settings
@@ -44,7 +44,20 @@ def _named_tags(tree: Any) -> list[tuple[Any, Any]]:
     return list(zip(names[::2], names[1::2], strict=True))
 
 
-def _append(writer: PdfWriter, pdf: PdfReader) -> None:
+def _prefix_ids(tag: Any, prefix: str) -> None:
+    """A table's cells name their headers by ids, which are unique only within one of Chromium's files."""
+    if "/ID" in tag:
+        tag[NameObject("/ID")] = TextStringObject(prefix + tag["/ID"])
+    attributes = tag.get("/A", [])
+    for each in attributes if isinstance(attributes, list) else [attributes]:
+        if "/Headers" in each:
+            each["/Headers"][:] = [TextStringObject(prefix + id) for id in each["/Headers"]]
+    for kid in _kids(tag) if "/K" in tag else ():
+        if isinstance(inner := kid.get_object(), DictionaryObject) and "/S" in inner:
+            _prefix_ids(inner, prefix)
+
+
+def _append(writer: PdfWriter, pdf: PdfReader, prefix: str) -> None:
     """pypdf's own `append` drops the tags, and the links to pages that are yet to come."""
     catalog: Any = writer.root_object
     tree = catalog["/StructTreeRoot"]
@@ -61,6 +74,8 @@ def _append(writer: PdfWriter, pdf: PdfReader) -> None:
         catalog["/Dests"].update(given["/Dests"].clone(writer))
 
     more = given["/StructTreeRoot"].clone(writer)
+    if "/IDTree" in more:
+        _prefix_ids(more["/K"], prefix)
     document, added = tree["/K"], _kids(more["/K"])
     for kid in added:
         kid.get_object()[NameObject("/P")] = tree.raw_get("/K")
@@ -69,7 +84,9 @@ def _append(writer: PdfWriter, pdf: PdfReader) -> None:
     for number, tags in zip(numbered[::2], numbered[1::2], strict=True):
         tree["/ParentTree"]["/Nums"].extend([NumberObject(number + shift), tags])
     tree[NameObject("/ParentTreeNextKey")] = NumberObject(shift + more["/ParentTreeNextKey"])
-    if named := sorted((dict(_named_tags(more)) | dict(_named_tags(tree))).items()):
+    if named := sorted(
+        ({tag.get_object()["/ID"]: tag for _, tag in _named_tags(more)} | dict(_named_tags(tree))).items()
+    ):
         leaf = {"/Limits": [named[0][0], named[-1][0]], "/Names": chain(*named)}
         kid = DictionaryObject({NameObject(key): ArrayObject(items) for key, items in leaf.items()})
         tree[NameObject("/IDTree")] = DictionaryObject({NameObject("/Kids"): ArrayObject([kid])})
@@ -80,8 +97,8 @@ def merged(pdfs: Sequence[PdfReader], settings: Settings, contents: list[Entry])
     # pypdf would warn on stderr whenever its copy has more objects than the original, which does no harm.
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     writer, found = PdfWriter(clone_from=pdfs[0]), places(pdfs)
-    for pdf in pdfs[1:]:
-        _append(writer, pdf)
+    for number, pdf in enumerate(pdfs[1:], 1):
+        _append(writer, pdf, f"{number}-")
 
     def mark(entries: list[Entry], parent: Any) -> None:
         for entry in entries:

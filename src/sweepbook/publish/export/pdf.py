@@ -1,48 +1,38 @@
 """The book as a PDF, printed by Chromium."""
 
+import asyncio
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import segno
 from markupsafe import Markup, escape
-from playwright.sync_api import Page
 from pypdf import PdfReader
 from pypdf.errors import PyPdfError
+from selectolax.lexbor import LexborNode
 
 from sweepbook.book import Book
 from sweepbook.draw.theme import SMALLEST_TYPE
 from sweepbook.errors import BookError, Where, suggest
-from sweepbook.prose import Page as BookPage
-from sweepbook.publish.assets import PACKAGE, VENDOR
-from sweepbook.publish.export.chromium import DOCUMENT, Files, find_chromium, opened
-from sweepbook.publish.export.merge_pdf import CREATOR, merged, places
+from sweepbook.publish.assets import VENDOR
+from sweepbook.publish.export.batches import TABS, PrintJob, Shrunk, print_batches
+from sweepbook.publish.export.chromium import find_chromium
+from sweepbook.publish.export.merge_pdf import CREATOR, merged
 from sweepbook.publish.export.print_book import Chapter, Entry, PrintBook, escaped_id
 from sweepbook.publish.export.printer import PrintFigure
-from sweepbook.publish.export.static_html import with_addresses
-from sweepbook.publish.output import Files as OutputFiles
-from sweepbook.publish.output import save_files
+from sweepbook.publish.export.static_html import spell_addresses
+from sweepbook.publish.html_tree import attribute
+from sweepbook.publish.output import Files, save_files
 from sweepbook.publish.rendering import file_stem
 from sweepbook.publish.writer import Output, Writer
 
 # Each paper's width and height, the text block's width, and the margins over and under it, in millimetres.
 PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}
 TEXT_WIDTH, HEAD, FOOT = 150, 25, 26
-MOST_PASSES = 4
-BATCH_ELEMENTS = 20_000
-FRONT_PARTS = 2
-"""The title page and the contents."""
-PRINTING: dict[str, Any] = {"prefer_css_page_size": True, "print_background": True, "tagged": True}
-
-
-class Shrunk(NamedTuple):
-    chapter: str
-    words: str
-    points: float
+BATCH_TAGS = 30_000
+"""A batch takes chapters until it has about this many tags."""
 
 
 class PdfBook(PrintBook):
@@ -51,6 +41,10 @@ class PdfBook(PrintBook):
     medium = "pdf"
     states_across = 4
     dpi = 300
+
+    def __init__(self, book: Book, grey: bool = False) -> None:
+        self.linked: set[str] = set()
+        super().__init__(book, grey)
 
     def figure_widths(self, figure: PrintFigure) -> Sequence[str]:
         return [f"{TEXT_WIDTH}mm"]
@@ -61,8 +55,18 @@ class PdfBook(PrintBook):
     def address(self, url: str, fragment: str) -> str:
         return f"#{self.element_id(url, fragment)}"
 
-    def static(self, page: BookPage, html: str) -> Markup:
-        return Markup(with_addresses(super().static(page, html)))
+    def serialized(self, body: LexborNode) -> str:
+        spell_addresses(body)
+        self.linked.update(attribute(link, "href") for link in body.css('a[href^="#"]'))
+        # The MathML is for screen readers. It would double what Chromium lays out, and never show.
+        for tex in body.css(".equation-body annotation"):
+            holder = tex
+            while holder.parent and attribute(holder, "class") != "equation-body":
+                holder = holder.parent
+            holder.attrs["data-tex"] = tex.text()
+        for hidden in body.css(".katex-mathml"):
+            hidden.decompose(recursive=False)
+        return body.inner_html or ""
 
     def with_answers(self, chapters: list[Chapter]) -> list[Chapter]:
         """All stand at the back, where none shows beside its question or is left alone on a page."""
@@ -84,48 +88,8 @@ def paper_named(name: str) -> str:
     raise BookError(f"There is no paper '{name}'. {suggest(name, PAPERS)}")
 
 
-def _script(name: str) -> str:
-    return (PACKAGE / "assets" / "print" / f"{name}.js").read_text(encoding="utf-8")
-
-
 def _css_string(text: str) -> str:
     return '"' + "".join(letter if letter.isalnum() else f"\\{ord(letter):06x}" for letter in text) + '"'
-
-
-def _batches(page: Page) -> list[range]:
-    """Runs of chapters to print at a time: for each page Chromium looks through all that is on show."""
-    sizes = page.evaluate("[...document.body.children].map((part) => part.querySelectorAll('*').length)")
-    starts, filled = [0], 0
-    for index, size in enumerate(sizes):
-        if filled + size > BATCH_ELEMENTS and index > FRONT_PARTS:
-            starts.append(index)
-            filled = 0
-        filled += size
-    return [range(*ends) for ends in pairwise([*starts, len(sizes)])]
-
-
-def _printed(
-    executable: str | None, files: Future[Files], text_height: float
-) -> tuple[list[PdfReader], list[Shrunk]]:
-    """Chromium cannot refer to a page by its number, so we print, look the numbers up, and print again."""
-    with opened(executable, files) as page:
-        shrunk = [Shrunk(*each) for each in page.evaluate(_script("fit"))]
-        page.evaluate(_script("float"), text_height)
-        batches, numbers = _batches(page), dict[str, int]()
-        done: dict[tuple[range, int, str], PdfReader] = {}
-        for _ in range(MOST_PASSES):
-            printed: list[PdfReader] = []
-            for batch in batches:
-                blanks = sum(len(pdf.pages) for pdf in printed)
-                shown = {"start": batch.start, "stop": batch.stop, "blanks": blanks, "pages": numbers}
-                if (key := (batch, blanks, page.evaluate(_script("select_pages"), shown))) not in done:
-                    done[key] = PdfReader(BytesIO(page.pdf(page_ranges=f"{blanks + 1}-", **PRINTING)))
-                printed.append(done[key])
-            found = {address: place.page + 1 for address, place in places(printed).items()}
-            if found == numbers:
-                break
-            numbers = found
-        return printed, shrunk
 
 
 def _too_small(shrunk: list[Shrunk], printed: PdfBook) -> list[BookError]:
@@ -146,31 +110,53 @@ def _qr_code(link: str) -> bytes:
     return svg.getvalue()
 
 
-def _files(printed: PdfBook, paper: str) -> Files:
+def _in_batches(printed: PdfBook) -> list[list[Chapter]]:
+    """The first batch also holds the title page and the contents, so it may have no chapter."""
+    batches: list[list[Chapter]] = [[]]
+    filled = 8 * sum(1 for chapter in printed.chapters for _ in chapter.entry.walk())
+    for chapter in printed.chapters:
+        if filled + (size := chapter.html.count("<")) > BATCH_TAGS:
+            batches.append([])
+            filled = 0
+        batches[-1].append(chapter)
+        filled += size
+    return batches
+
+
+def _job(printed: PdfBook, paper: str) -> PrintJob:
     margins = HEAD, round((PAPERS[paper][0] - TEXT_WIDTH) / 2 - 0.1, 2), FOOT
-    return {
+    files = {
         **printed.files,
         **{name: _qr_code(link) for link, name in printed.printer.qr_codes.items()},
         **{f"assets/{font.name}": font.read_bytes() for font in (VENDOR / "figures").glob("*.ttf")},
         "pages.css": printed.render("pages.css", paper=paper, margins=margins, quoted=_css_string),
-        DOCUMENT: printed.render(DOCUMENT, contents=printed.contents()),
     }
+    batches, contents = _in_batches(printed), printed.contents()
+    # A tab takes about as long to open as a batch to print.
+    tabs = min(TABS, (len(batches) + 1) // 2)
+    order = {chapter.id: number for number, chapter in enumerate(printed.chapters, 1)}
+    documents = [
+        printed.render("book.html", batches=batches[tab::tabs], contents=[] if tab else contents, order=order)
+        for tab in range(tabs)
+    ]
+    listed = (entry.address for top in contents for entry in top.walk())
+    return PrintJob(documents, files, sorted({*printed.linked, *listed}), PAPERS[paper][1] - HEAD - FOOT)
 
 
 def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, list[BookError]]:
     """The file, and the warnings that making it gave."""
     paper = paper_named(paper or book.settings.paper)
     executable = find_chromium(book.root, book.settings.chromium)
-    files: Future[Files] = Future()
+    job: Future[PrintJob] = Future()
     # Playwright also needs a thread of its own where the caller's runs an event loop, as a notebook's does.
     with ThreadPoolExecutor(1) as thread:
         try:
-            pdf = thread.submit(_printed, executable, files, PAPERS[paper][1] - HEAD - FOOT)
-            files.set_result(_files(printed := PdfBook(book, grey), paper))
+            printing = thread.submit(asyncio.run, print_batches(executable, job))
+            job.set_result(_job(printed := PdfBook(book, grey), paper))
         finally:
-            files.cancel()
-    batches, shrunk = pdf.result()
-    return merged(batches, book.settings, printed.contents()), printed.warnings + _too_small(shrunk, printed)
+            job.cancel()
+    pdfs, shrunk = printing.result()
+    return merged(pdfs, book.settings, printed.contents()), printed.warnings + _too_small(shrunk, printed)
 
 
 def _is_ours(path: Path) -> bool:
@@ -194,5 +180,5 @@ class PdfWriter(Writer):
         content, warnings = make_pdf(book, self.paper, self.grey)
         return Output({self.name or f"{file_stem(book)}{'_grey' * self.grey}.pdf": content}, tuple(warnings))
 
-    def save(self, book: Book, folder: Path, files: OutputFiles) -> None:
+    def save(self, book: Book, folder: Path, files: Files) -> None:
         save_files(folder, files, is_ours=lambda name: _is_ours(folder / name))

@@ -3,23 +3,25 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple
 from urllib.parse import quote, unquote
 
 import jinja2
 from markupsafe import Markup
+from selectolax.lexbor import LexborNode
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError, Where
 from sweepbook.prose import Medium, Page, RenderedPage
-from sweepbook.prose.normalize_html import normalized_html, without_control_characters
+from sweepbook.prose.normalize_html import without_control_characters
 from sweepbook.publish.assets import PRINT_ASSETS, Assets
 from sweepbook.publish.export.figure_cache import figure_svg
 from sweepbook.publish.export.images import portable
 from sweepbook.publish.export.printer import Printer, PrintFigure
-from sweepbook.publish.export.static_html import Addresses, static_html
+from sweepbook.publish.export.static_html import Addresses, make_static
+from sweepbook.publish.html_tree import new_element, parse_body
 from sweepbook.publish.rendering import render_pages
 from sweepbook.publish.templating import environment
 from sweepbook.sweep.memo import memo
@@ -27,7 +29,6 @@ from sweepbook.sweep.memo import memo
 # Addresses that the prose has resolved start with these until `static_html` knows what each is used for.
 _PAGE, _FILE = "sweepbook-page:", "sweepbook-file:"
 _WEB = re.compile(r"(?i)(?:https?|mailto|ftp|tel|doi):")
-_NUMBER = Markup('<span class="chapter-number">{}</span> ')
 
 
 class Entry(NamedTuple):
@@ -37,6 +38,11 @@ class Entry(NamedTuple):
     html: Markup
     address: str
     children: list["Entry"]
+
+    def walk(self) -> Iterator["Entry"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 class Chapter(NamedTuple):
@@ -100,6 +106,10 @@ class PrintBook(ABC):
         """The address of that element from anywhere in the book."""
 
     @abstractmethod
+    def serialized(self, body: LexborNode) -> str:
+        """A part of a page, as the finished file holds it."""
+
+    @abstractmethod
     def with_answers(self, chapters: list[Chapter]) -> list[Chapter]:
         """The chapters, with the answers to their questions put somewhere."""
 
@@ -154,17 +164,21 @@ class PrintBook(ABC):
                 self.warnings.append(BookError(message, Where(page.source)))
         return self._images[file]
 
-    def static(self, page: Page, html: str) -> Markup:
-        """A part of this page as it stands in the finished file."""
-        addresses = Addresses(
-            partial(self.element_id, page.url), partial(self._link, page), partial(self._image, page)
+    def _static(self, page: Page, html: str) -> LexborNode:
+        body = parse_body(html)
+        make_static(
+            body,
+            Addresses(
+                partial(self.element_id, page.url), partial(self._link, page), partial(self._image, page)
+            ),
         )
-        return Markup(static_html(normalized_html(without_control_characters(html), strict=True), addresses))
+        return body
 
     def answers(self, page: Page, heading: str) -> Markup:
         template = self.env.get_template("print/answers.html")
         answers = self.printer.answers[page.url]
-        return self.static(page, template.render(answers=answers, heading=heading, medium=self.medium))
+        html = template.render(answers=answers, heading=heading, medium=self.medium)
+        return Markup(self.serialized(self._static(page, html)))
 
     def _chapter(self, rendered: RenderedPage) -> Chapter:
         page = rendered.page
@@ -172,12 +186,13 @@ class PrintBook(ABC):
         untitled = "<h1" not in rendered.html
         title = self.printer.words["introduction"] if untitled else page.title
         template = self.env.get_template("print/chapter.html")
-        html = self.static(page, template.render(page=rendered, title=title, untitled=untitled))
+        body = self._static(page, template.render(page=rendered, title=title, untitled=untitled))
         if number := _number(rendered, title):
-            html = Markup(
-                re.sub(r"<h1\b[^>]*>", lambda tag: tag[0] + str(_NUMBER.format(number)), html, count=1)
-            )
+            if (heading := body.css_first("h1")) and (words := heading.first_child):
+                words.insert_before(new_element(body, "span", {"class": "chapter-number"}, number))
+                words.insert_before(" ")
             title = f"{number} {title}"
+        html = Markup(self.serialized(body))
         entry = self._entry(rendered, title)
         return Chapter(self.file_name(page.url), self.element_id(page.url, ""), html, entry, page)
 

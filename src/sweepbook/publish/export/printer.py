@@ -1,7 +1,6 @@
 """What the print templates call as `printer`: it notes the figures to draw and holds the answers back."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import count
@@ -16,6 +15,7 @@ from sweepbook.model.grid import State
 from sweepbook.model.values import in_full
 from sweepbook.prose import Page, PlacedIllustration
 from sweepbook.publish.export import states
+from sweepbook.publish.html_tree import parse_body
 from sweepbook.words import WORDS
 
 MOST_BARS_READ = 12
@@ -51,7 +51,10 @@ class ReadoutTable(NamedTuple):
 
 def _copy(html: str) -> Markup:
     """Words that the page has shown once already, and whose ids are therefore taken."""
-    return Markup(re.sub(r'(<[^<>]*) id="[^"]*"', r"\1", html))
+    body = parse_body(html)
+    for node in body.css("[id]"):
+        del node.attrs["id"]
+    return Markup(body.inner_html or "")
 
 
 def _marks_in_words(scene: Scene) -> list[str]:

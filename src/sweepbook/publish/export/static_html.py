@@ -1,16 +1,21 @@
-"""A page's XHTML, made fit for print: nothing in it moves, folds, or is fetched from elsewhere."""
+"""A page's HTML, made fit for print: nothing in it moves, folds, or is fetched from elsewhere."""
 
-import re
 from collections.abc import Callable
-from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sweepbook.prose.markup import PIECE, attributes_of, plain_text, start_tag
+from selectolax.lexbor import LexborNode
+
+from sweepbook.publish.html_tree import attribute, new_element, rename
 
 # Only a live page can use these, or what they hold.
-_DROPPED = frozenset(
-    ["base", "button", "canvas", "dialog", "input", "link", "meta", "select", "source", "template", "track"]
+_DROPPED = (
+    "base, button, canvas, dialog, input, link, meta, script, "
+    "select, source, style, template, textarea, track"
+)
+_IDLE_ATTRIBUTES = (
+    *("srcset", "sizes", "tabindex", "target", "download", "contenteditable", "loading"),
+    *("data-slot", "data-html", "data-case", "data-state"),
 )
 _RENAMED = {
     "details": ("div", "fold"),
@@ -20,10 +25,8 @@ _RENAMED = {
     "label": ("span", ""),
     "picture": ("span", ""),
 }
-_MEDIA = {"video": "src", "audio": "src", "object": "data"}
-_NAMES_IDS = ("id", "aria-labelledby", "aria-describedby", "headers")
-_IDLE = re.compile(r"srcset|sizes|tabindex|target|download|contenteditable|data-(?:slot|html|case|state)")
-_WEB_LINK = re.compile(r'<a\b[^>]* href="(https?://[^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
+_MEDIA = {"video": "src", "audio": "src", "iframe": "src", "embed": "src", "object": "data"}
+_ID_LISTS = ("aria-labelledby", "aria-describedby", "headers")
 
 
 class Addresses(NamedTuple):
@@ -34,62 +37,62 @@ class Addresses(NamedTuple):
     image: Callable[[str], str]
 
 
-def _rewritten(name: str, given: dict[str, str], addresses: Addresses) -> tuple[str, dict[str, str], str]:
-    """An element's name and attributes, and any words that stand in for it."""
-    attributes = {key: value for key, value in given.items() if not _IDLE.fullmatch(key)}
-    for key in attributes.keys() & _NAMES_IDS:
-        names = [attributes[key]] if key == "id" else attributes[key].split()
-        attributes[key] = " ".join(map(addresses.id, names))
-    plain = {key: value for key, value in attributes.items() if key in ("id", "class", "lang", "style")}
-    if name in _RENAMED:
-        name, kind = _RENAMED[name]
-        return name, {"class": kind, **plain} if kind else plain, ""
-    if name in _MEDIA:
-        link = addresses.link(attributes.get(_MEDIA[name], ""))
-        return ("a", plain | {"href": link}, f"{link} ") if link else ("span", plain, "")
-    if name == "a" and "href" in attributes:
-        link = addresses.link(attributes["href"])
-        return ("a", attributes | {"href": link}, "") if link else ("span", plain, "")
-    if name == "img":
-        if source := addresses.image(attributes.get("src", "")):
-            return name, attributes | {"src": source}, ""
-        return "span", plain | {"class": "missing-image"}, attributes.get("alt", "")
-    return name, attributes, ""
+def _select(body: LexborNode, selector: str) -> list[LexborNode]:
+    """The elements of HTML that match. MathML and SVG are left as they are."""
+    return body.css(f":is({selector}):not(svg, svg *, math, math *)")
 
 
-def static_html(xhtml: str, addresses: Addresses) -> str:
-    """`xhtml` must be well formed. MathML and SVG pass through as they are."""
-    out: list[str] = []
-    ends: list[str] = []
-    foreign = dropped = 0
-    for piece in PIECE.finditer(xhtml):
-        name, empty = piece["tag"], (piece["attributes"] or "").endswith("/")
-        step = -1 if piece["closing"] else int(bool(name) and not empty)
-        if dropped or (name in _DROPPED and not foreign):
-            dropped += step
-        elif foreign or name in ("svg", "math"):
-            foreign += step
-            out.append(piece[0])
-        elif piece["closing"]:
-            out.append(ends.pop())
-        elif name:
-            written, attributes, words = _rewritten(name, attributes_of(piece["attributes"]), addresses)
-            out.append(start_tag(written, attributes) + escape(words))
-            if not out[-1].endswith(" />"):
-                (out if empty else ends).append(f"</{written}>")
+def _plain(node: LexborNode) -> dict[str, str]:
+    """The attributes that suit any element."""
+    return {key: attribute(node, key) for key in node.attributes if key in ("id", "class", "lang", "style")}
+
+
+def _link_to_media(node: LexborNode, addresses: Addresses) -> None:
+    sources = [attribute(node, _MEDIA[node.tag or ""]), *(attribute(n, "src") for n in node.css("source"))]
+    link = addresses.link(next(filter(None, sources), ""))
+    if link:
+        node.insert_before(new_element(node, "a", _plain(node) | {"href": link}, link))
+        node.decompose(recursive=False)
+    else:
+        rename(node, "span", _plain(node))
+
+
+def make_static(body: LexborNode, addresses: Addresses) -> None:
+    for node in _select(body, "a[name]"):
+        node.attrs["id"] = attribute(node, "id") or attribute(node, "name")
+        del node.attrs["name"]
+    for node in _select(body, "[id]"):
+        node.attrs["id"] = addresses.id(attribute(node, "id"))
+    for key in _ID_LISTS:
+        for node in _select(body, f"[{key}]"):
+            node.attrs[key] = " ".join(map(addresses.id, attribute(node, key).split()))
+    for node in _select(body, ", ".join(f"[{key}]" for key in _IDLE_ATTRIBUTES)):
+        for key in node.attributes.keys() & _IDLE_ATTRIBUTES:
+            del node.attrs[key]
+    for node in _select(body, "a[href]"):
+        if link := addresses.link(attribute(node, "href")):
+            node.attrs["href"] = link
         else:
-            out.append(piece[0])
-    return "".join(out)
+            rename(node, "span", _plain(node))
+    for node in _select(body, ", ".join(_MEDIA)):
+        _link_to_media(node, addresses)
+    for node in _select(body, _DROPPED):
+        node.decompose(recursive=False)
+    for node in _select(body, ", ".join(_RENAMED)):
+        name, kind = _RENAMED[node.tag or ""]
+        rename(node, name, {"class": kind, **_plain(node)} if kind else _plain(node))
+    for node in _select(body, "img"):
+        if source := addresses.image(attribute(node, "src")):
+            node.attrs["src"] = source
+        else:
+            attributes = _plain(node) | {"class": "missing-image"}
+            node.replace_with(new_element(node, "span", attributes, attribute(node, "alt")))
 
 
-def with_addresses(xhtml: str) -> str:
+def spell_addresses(body: LexborNode) -> None:
     """Paper cannot be clicked, so a link's address follows it, unless its words say as much."""
-
-    def spelt(link: re.Match[str]) -> str:
-        words, address = unquote(plain_text(link[2]).removeprefix("doi:")), unquote(unescape(link[1]))
-        told = words in ("", address) or ("." in words and words in address)
-        if told or re.match(r'<a [^>]*class="(?:state|code)"', link[0]):
-            return link[0]
-        return f'{link[0]} <span class="address">({link[1]})</span>'
-
-    return _WEB_LINK.sub(spelt, xhtml)
+    for link in body.css('a:is([href^="http://"], [href^="https://"]):not(.state, .code)'):
+        words, address = unquote(link.text().strip().removeprefix("doi:")), attribute(link, "href")
+        if words not in ("", unquote(address)) and not ("." in words and words in unquote(address)):
+            link.insert_after(new_element(link, "span", {"class": "address"}, f"({address})"))
+            link.insert_after(" ")
