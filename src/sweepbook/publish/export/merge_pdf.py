@@ -71,6 +71,7 @@ def _append(writer: PdfWriter, pdf: PdfReader, prefix: str) -> None:
                 new[NameObject(key)] = NumberObject(old[key] + shift)
     given: Any = pdf.root_object
     if "/Dests" in given:
+        catalog.setdefault(NameObject("/Dests"), DictionaryObject())
         catalog["/Dests"].update(given["/Dests"].clone(writer))
 
     more = given["/StructTreeRoot"].clone(writer)
