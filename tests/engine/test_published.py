@@ -66,7 +66,7 @@ def test_backups_and_working_files_are_kept_back_unless_a_page_links_to_them(tmp
 
 
 def test_a_file_that_only_unpublished_text_names_is_kept_back(tmp_path):
-    draft = "---\ndraft: true\n---\n![](img/the%20key.png) ![](img/both.png) <img src='/logo.png'> CNAME [a](CNAME)"
+    draft = "---\ndraft: true\n---\n![](img/the%20key.png) ![](img/both.png) <img src='/logo.png'> [a](CNAME)"
     page = "# Home\n\n![a](img/both.png) ![b](plot.png)\n\n::: {.content-hidden}\n![c](img/plot.png)\n:::\n"
     kept = ["img/the key.png", "img/plot.png", "exam.pdf", "exam_files/a.png", "staff/marks.csv"]
     copied = ["img/both.png", "plot.png", "logo.png", "CNAME", "other/the key.png"]

@@ -13,11 +13,11 @@ from support import COOLING, heat_book
 
 from sweepbook import build
 from sweepbook.book import read_book
+from sweepbook.prose.markup import parse_html
 from sweepbook.prose.mathml import for_readers
 from sweepbook.prose.normalize_html import normalized_html
 from sweepbook.publish.export.epub import make_epub
 from sweepbook.publish.export.static_html import Addresses, make_static
-from sweepbook.publish.html_tree import parse_body
 
 
 @pytest.fixture(scope="module")
@@ -186,7 +186,7 @@ TAGS = ("p", "a href=x", "button", "details", "summary", "input", "img alt='<&'"
 
 @given(st.lists(st.sampled_from([f"<{s}{t}{e}>" for t in TAGS for s, e in (("", ""), ("/", ""), ("", "/"))])))
 def test_any_markup_stays_well_formed(pieces):
-    make_static(body := parse_body("x".join(pieces)), Addresses(str, str, str))
+    make_static(body := parse_html("x".join(pieces)), Addresses(str, str, str))
     made = normalized_html(body.inner_html, strict=True)
     assert not {"button", "input", "details"} & {
         each.tag for each in ElementTree.fromstring(f"<r>{made}</r>").iter()

@@ -163,7 +163,7 @@ def test_a_book_printed_a_chapter_at_a_time_is_the_same_book(everything, pdf, mo
         places = {name: pdf.get_destination_page_number(at) for name, at in pdf.named_destinations.items()}
         links = [[note.get_object().get("/Dest") for note in page.annotations or ()] for page in pdf.pages]
         marks = [(mark.title, pdf.get_destination_page_number(mark)) for mark in flat(pdf.outline)]
-        return [page.extract_text() for page in pdf.pages], places, links, marks, tags(pdf)
+        return [squeezed(page.extract_text()) for page in pdf.pages], places, links, marks, tags(pdf)
 
     monkeypatch.setattr("sweepbook.publish.export.pdf.BATCH_TAGS", 0)
     joined = PdfReader(io.BytesIO(make_pdf(everything)[0]))

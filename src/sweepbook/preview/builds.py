@@ -4,20 +4,19 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-from sweepbook.book import Book, read_book
+from sweepbook.book import Book, read_book, with_new_prose
 from sweepbook.commands.pipeline import make_output
 from sweepbook.errors import BookError
 from sweepbook.preview.messages import BuildFinished, BuildRequest, BuildResult
 from sweepbook.preview.page_ids import PageFacts
-from sweepbook.prose import read_manuscript
 from sweepbook.publish.assets import digest
 from sweepbook.publish.downloads import Download, downloads
 from sweepbook.publish.site import SiteWriter
 from sweepbook.publish.templating import template_errors
 from sweepbook.sweep.batch import Options
+from sweepbook.sweep.cache.results import written_files
 
 EARLY = {"sweepbook", "numpy", "scipy", "pandas", "sympy", "plotly", "matplotlib", "pybtex", "pygments"}
 """Safe to import before the book does. Others, such as JAX, read settings that a model may make first."""
@@ -38,6 +37,7 @@ def _result(book: Book, request: BuildRequest, offered: list[Download]) -> Build
         warnings=tuple(map(str, site.warnings)),
         notes=site.notes,
         downloads=tuple(offered),
+        is_complete=book.is_complete,
         modules=tuple(name for name in sys.modules if name.partition(".")[0] in EARLY),
     )
 
@@ -54,11 +54,19 @@ class Builds:
         elif event == "os.rename":
             self.written.add(os.path.realpath(os.fsdecode(args[1])))
 
+    def _read(self, request: BuildRequest, *, sweep_widgets: bool) -> Book:
+        options = Options(jobs=request.jobs, scheduler=request.scheduler)
+        book = read_book(request.root, options, request.profile, sweep_widgets=sweep_widgets)
+        self.written.update(map(os.path.realpath, book.written))
+        return book
+
     def _whole(self, request: BuildRequest, earlier: list[Download]) -> Iterator[BuildResult]:
-        """The pages come first, with the last build's downloads, since an EPUB takes far longer."""
-        self.book = book = read_book(
-            request.root, Options(jobs=request.jobs, scheduler=request.scheduler), request.profile
-        )
+        """The pages come first. Widgets' sweeps and the downloads, such as an EPUB, take far longer."""
+        book = self._read(request, sweep_widgets=False)
+        if not book.is_complete:
+            yield _result(book, request, earlier)
+            book = self._read(request, sweep_widgets=True)
+        self.book = book
         names = [name for name, _ in earlier[book.settings.epub :]]
         if pages_first := bool(earlier) and names == list(book.settings.downloads):
             yield _result(book, request, earlier)
@@ -69,11 +77,8 @@ class Builds:
 
     @staticmethod
     def _prose_only(book: Book, request: BuildRequest, earlier: list[Download]) -> Iterator[BuildResult]:
-        """New prose around the sweeps in hand, unless it needs others or retitles the book."""
-        manuscript = read_manuscript(book.root, book.settings)
-        targets = {placement.target for page in manuscript.pages for placement in page.placements}
-        if targets == book.targets.keys() and manuscript.pages[0].title == book.manuscript.pages[0].title:
-            yield _result(replace(book, manuscript=manuscript), request, earlier)
+        if new := with_new_prose(book):
+            yield _result(new, request, earlier)
 
     def answers(self, request: BuildRequest) -> Iterator[BuildResult | BuildFinished]:
         earlier = [Download(*download) for download in request.downloads]
@@ -86,4 +91,5 @@ class Builds:
             yield BuildResult(error=str(error))
         except Exception:
             yield BuildResult(error=traceback.format_exc())
+        self.written.update(map(os.path.realpath, written_files(request.root)))
         yield BuildFinished(frozenset(self.written), holds_sweeps=self.book is not None)

@@ -27,7 +27,8 @@ class BuildRequest:
 class BuildResult:
     """A build's site, or its error. A file that is None is one that the preview holds.
 
-    `modules` are the libraries that the next process should import while it waits.
+    `modules` are the libraries that the next process should import while it waits. Unless it
+    `is_complete`, widgets are still being swept.
     """
 
     files: dict[str, bytes | Path | None] = field(default_factory=dict)
@@ -37,6 +38,7 @@ class BuildResult:
     notes: tuple[str, ...] = ()
     modules: tuple[str, ...] = ()
     downloads: tuple[tuple[str, bytes], ...] = ()
+    is_complete: bool = True
 
     @property
     def messages(self) -> tuple[str, ...]:

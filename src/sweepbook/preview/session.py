@@ -15,7 +15,7 @@ from sweepbook.preview.page_ids import PageIds
 from sweepbook.preview.process import BuildProcess
 from sweepbook.preview.watching import changes
 
-PROSE = ".md"
+PROSE, NOTEBOOKS = ".md", (".ipynb", ".qmd")
 RELOAD_SECONDS = 0.7
 """After a build of the prose alone, the browser has the processor to itself for this long."""
 
@@ -53,7 +53,7 @@ class Session:
             updated = self._updated
             yield {
                 "version": self.version,
-                "building": self.building,
+                "building": self.building or not self.result.is_complete,
                 "error": self.result.error,
                 "warnings": self.result.warnings,
                 "notes": self.result.notes,
@@ -118,15 +118,20 @@ class Session:
         if own := {path for path in map(Path, finished.written) if ".sweepbook" not in path.parts}:
             # A model that writes into the book would start the next build, once its changes are heard of.
             await asyncio.sleep(0.1)
-            self._changed -= own
+            self._changed -= own.union(*(path.parents for path in own)) - {self.request.root}
+
+    def _overtakes(self, path: Path) -> bool:
+        """Only an edit to code makes a sweep worthless. Once the pages are out, new prose comes first too."""
+        if path.suffix == ".py":
+            # A notebook may write a module beside itself, as with %%writefile.
+            return not path.is_relative_to(self.request.root / "content")
+        return path.suffix in NOTEBOOKS or (path.suffix == PROSE and not self.building)
 
     async def _watch(self) -> None:
         async for paths in changes(self.request.root):
             self._changed |= paths
             self._due.set()
-            # Only an edit to code makes a sweep worthless. Once the pages are out, new prose comes first.
-            overtaking = (".py",) if self.building else (".py", PROSE)
-            if self._build and any(path.suffix in overtaking for path in paths):
+            if self._build and any(map(self._overtakes, paths)):
                 self._build.cancel()
 
     async def _rebuild(self) -> None:

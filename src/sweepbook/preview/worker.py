@@ -14,7 +14,7 @@ from sweepbook.preview.builds import Builds
 from sweepbook.preview.messages import HEADER, BuildFinished, framed
 from sweepbook.publish.templating import TEMPLATES, environment
 from sweepbook.settings import Settings
-from sweepbook.sweep.cache.editions import edition
+from sweepbook.sweep.cache.fingerprints import software_fingerprint
 
 LATE = ("matplotlib", "sweepbook.draw.static", "sweepbook.publish.export")
 
@@ -45,7 +45,7 @@ def _serve_requests() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    software = edition("")
+    software = software_fingerprint()
     for step in _warm_up_steps(requests.readline().decode().split()):
         if _has_request(requests):
             break
@@ -54,7 +54,9 @@ def _serve_requests() -> None:
     builds = Builds()
     while size := int.from_bytes(requests.read(HEADER)):
         request = pickle.loads(requests.read(size))
-        for answer in builds.answers(request) if edition("") == software else [BuildFinished(outdated=True)]:
+        for answer in (
+            builds.answers(request) if software_fingerprint() == software else [BuildFinished(outdated=True)]
+        ):
             answers.write(framed(answer))
             answers.flush()
 

@@ -12,12 +12,12 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from sweepbook.errors import BookError, Where, counted
+from sweepbook.errors import BookError, Where, suggest
 from sweepbook.prose.file_mentions import FileMentions
 from sweepbook.prose.front_matter import split_front_matter
+from sweepbook.prose.page import CONTENT, Page
 from sweepbook.settings import Settings
 
-CONTENT = "content"
 _TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
@@ -77,6 +77,22 @@ def in_edition(meta: Mapping[str, Any], where: Where, settings: Settings) -> boo
     return not named or any(name.casefold() in named for name in settings.profile)
 
 
+def check_profiles(chosen: Iterable[str], pages: Iterable[Page]) -> None:
+    """A profile exists once one of these pages, or a block in it, names it."""
+    known: set[str] = set()
+    for page in pages:
+        known |= page_profiles(page.meta, Where(page.source)) | page.parser.profiles
+    for name in chosen:
+        if name not in known:
+            raise BookError(f"No page or block belongs to a profile '{name}'. {suggest(name, sorted(known))}")
+
+
+def included_files(pages: Iterable[Page]) -> set[str]:
+    """The files whose text these pages include. Those of them that are not listed are no pages themselves."""
+    names = {name for page in pages for name in page.parser.included}
+    return {name.removeprefix(f"{CONTENT}/") for name in names if name.startswith(f"{CONTENT}/")}
+
+
 def _folders_of(path: str) -> list[str]:
     return [folder.as_posix() for folder in PurePosixPath(path).parents[:-1]]
 
@@ -99,6 +115,11 @@ def _from_outside(root: Path, paths: Iterable[str]) -> set[str]:
     }
 
 
+def _need_naming(root: Path, sources: Collection[str]) -> set[str]:
+    fragments = (source for source in sources if re.match(r"_(?!index\.)", posixpath.basename(source)))
+    return _from_outside(root, sources).union(fragments)
+
+
 def _text_of(root: Path, path: str) -> str:
     return (root / CONTENT / path).read_bytes().decode(errors="replace")
 
@@ -106,10 +127,11 @@ def _text_of(root: Path, path: str) -> str:
 def page_sources(root: Path, sources: Iterable[str], listed: Collection[str] = ()) -> list[str]:
     """The page files that may be read at all. `listed` are those that `nav` or a table of contents names.
 
-    A page in a folder that is linked from outside the book must be listed, or named by another page.
+    A page in a folder that is linked from outside the book must be listed, or named by another page. So must
+    one whose name starts with an underscore, which other tools keep for text that is to be included.
     """
     candidates = [source for source in sources if not _in_unpublished_folder(source)]
-    waiting = _from_outside(root, candidates).difference(listed)
+    waiting = _need_naming(root, candidates).difference(listed)
     mentions, unread = FileMentions(waiting), [source for source in candidates if source not in waiting]
     while waiting and unread:
         source = unread.pop()
@@ -141,6 +163,7 @@ def _doubts(
     files: Collection[str],
     pages: Mapping[str, str],
     withheld: Collection[str],
+    included: Collection[str],
     generated: Collection[str],
 ) -> dict[str, str]:
     """Each file that is published only if a page refers to it, with the reason."""
@@ -152,11 +175,11 @@ def _doubts(
     kinds = {
         "a backup or an editor's file": [f for f in files if _BACKUP.fullmatch(posixpath.basename(f))],
         "read by the build or by another tool": [
-            file for file in files if _WORKING_FILE.fullmatch(posixpath.basename(file))
+            file for file in files if file in included or _WORKING_FILE.fullmatch(posixpath.basename(file))
         ],
         "in a folder of drafts or of another tool's output": filter(_in_unpublished_folder, files),
         "in a folder that is linked from outside the book": _from_outside(root, files),
-        "written by a notebook": set(generated).intersection(files),
+        "written by a notebook or a model": set(generated).intersection(files),
         "part of a page or block that is not published": unshown,
     }
     doubts: dict[str, str] = {}
@@ -177,6 +200,7 @@ def content_files(
     *,
     pages: Mapping[str, str],
     withheld: Collection[str],
+    included: Collection[str],
     generated: Collection[str],
     site: Mapping[str, bytes],
     site_url: str,
@@ -184,9 +208,12 @@ def content_files(
     """Which of the files that are no pages the site copies.
 
     `pages` holds the HTML of each published page by its source, `withheld` the other pages' sources,
-    `generated` the files that notebooks wrote, and `site` the finished pages and style sheets by their URLs.
+    `included` the files whose text pages include, `generated` those that the book's code wrote, and `site`
+    the finished pages and style sheets by their URLs.
     """
-    doubts = _doubts(root, [file for file in files if file not in _FOR_HOSTS], pages, withheld, generated)
+    doubts = _doubts(
+        root, [file for file in files if file not in _FOR_HOSTS], pages, withheld, included, generated
+    )
     mentions = FileMentions(doubts)
     for url, content in site.items() if doubts else ():
         for file in mentions.addressed(content.decode(), url, site_url):
@@ -205,10 +232,13 @@ def content_files(
         f"{'one' if paths[1:] else 'it'}."
         for reason, paths in kept.items()
     ]
-    unlisted = sorted(_from_outside(root, withheld) | set(filter(_in_unpublished_folder, withheld)))
-    if unlisted:
+    if drafts := sorted(filter(_in_unpublished_folder, withheld)):
         notes.append(
-            f"Left out {counted(len(unlisted), 'page')} in a folder of drafts, or in one that is linked from "
-            f"outside the book and that 'nav' does not list: {_listing(unlisted)}."
+            f"Not published, being in a folder of drafts or of another tool's output: {_listing(drafts)}."
+        )
+    if unnamed := sorted(_need_naming(root, withheld).difference(drafts, included)):
+        notes.append(
+            "Not published, being linked from outside the book or named with a leading underscore: "
+            f"{_listing(unnamed)}. To publish such a page, list it in 'nav'."
         )
     return ContentFiles([file for file in files if file not in doubts], notes)

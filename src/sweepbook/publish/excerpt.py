@@ -11,7 +11,8 @@ from selectolax.lexbor import LexborNode
 from sweepbook.book import Book
 from sweepbook.errors import BookError
 from sweepbook.prose import PlacedIllustration, RenderedPage
-from sweepbook.publish.html_tree import attribute, parse_body
+from sweepbook.prose.markup import parse_html
+from sweepbook.publish.html_tree import attribute
 
 
 def data_url(name: str, content: bytes) -> str:
@@ -25,7 +26,7 @@ class Excerpt:
     def __init__(self, book: Book, page: RenderedPage, placed: PlacedIllustration) -> None:
         self._book, self._url, self._placed = book, page.page.url, placed
         self.warnings: list[BookError] = []
-        elements = {attribute(node, "id"): node for node in parse_body(page.html).css("[id]")}
+        elements = {attribute(node, "id"): node for node in parse_html(page.html).css("[id]")}
         wanted = [placed.id]
         for id in wanted:
             for link in elements[id].css('a[href^="#fn:"], a[href^="#ref-"]'):

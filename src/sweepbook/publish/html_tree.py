@@ -2,13 +2,7 @@
 
 from collections.abc import Mapping
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
-
-
-def parse_body(html: str) -> LexborNode:
-    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
-    assert body
-    return body
+from selectolax.lexbor import LexborNode
 
 
 def attribute(node: LexborNode, name: str) -> str:

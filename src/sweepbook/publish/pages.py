@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from sweepbook.book import Book
 from sweepbook.draw.scene import Scene
-from sweepbook.prose import PlacedIllustration, RenderedPage
+from sweepbook.prose import Medium, PlacedIllustration, RenderedPage
 from sweepbook.publish import live
 from sweepbook.publish.assets import STYLES, Assets
+from sweepbook.publish.contents import by_part
 from sweepbook.publish.downloads import Download
 from sweepbook.publish.frames import control_settings, data_script
 from sweepbook.publish.rendering import HOME, render_pages
@@ -19,6 +20,7 @@ from sweepbook.publish.writer import PageWeight
 from sweepbook.sweep.memo import memo
 from sweepbook.words import WORDS
 
+WEB = Medium("web", interactive=True)
 NEARBY = 15
 """The side list names this many pages before and after the present one, so that its size has a bound."""
 
@@ -45,12 +47,12 @@ class WebPages:
         self.assets = Assets(self.env)
         self._stores: dict[Hashable, Store] = {}
         self._words = WORDS | book.settings.words
-        self.env.globals["offers_code"] = offers_code
+        self.env.globals |= {"offers_code": offers_code, "by_part": by_part}
         with memo(book.root, "pictures", cache=book.options.cache) as svgs:
             self.env.globals["pictures"] = lambda ill: live.pictures(
                 book.drawings[ill.sweep.id], ill.state, ill.id, svgs, _panel_svg
             )
-            self.rendered = render_pages(book, self.env, "web")
+            self.rendered = render_pages(book, self.env, WEB)
 
     @cached_property
     def chapters(self) -> list[RenderedPage]:

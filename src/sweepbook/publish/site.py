@@ -7,11 +7,13 @@ from urllib.parse import quote
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError, Where
-from sweepbook.prose.published import CONTENT, ContentFiles, content_files
+from sweepbook.prose.page import CONTENT
+from sweepbook.prose.published import ContentFiles, content_files, included_files
 from sweepbook.publish.downloads import Download, downloads
 from sweepbook.publish.output import Files, save_site
 from sweepbook.publish.pages import WebPages
 from sweepbook.publish.writer import Output, Writer
+from sweepbook.sweep.cache.results import written_files
 from sweepbook.sweep.tables import table_text
 
 
@@ -26,13 +28,15 @@ def _for_hosts(pages: WebPages) -> Iterator[tuple[str, bytes]]:
 
 
 def _content_files(pages: WebPages, made: dict[str, bytes]) -> ContentFiles:
-    book = pages.book
+    book, content = pages.book, pages.book.root / CONTENT
+    written = book.written.union(map(Path, written_files(book.root)))
     return content_files(
         book.root,
         [file for file in book.manuscript.files if file not in book.manuscript.made],
         pages={page.page.source.removeprefix(f"{CONTENT}/"): page.html for page in pages.rendered},
         withheld=book.manuscript.withheld,
-        generated=(),
+        included=included_files([*book.manuscript.pages, *book.manuscript.other_editions]),
+        generated={path.relative_to(content).as_posix() for path in written if path.is_relative_to(content)},
         site={url: content for url, content in made.items() if url.endswith(".html") or url == pages.style},
         site_url=book.settings.url,
     )

@@ -2,6 +2,9 @@
 
 WORDS = {
     "all_contents": "All chapters…",
+    "part_number": "Part {number}",
+    "chapter_number": "Chapter {number}",
+    "appendix_number": "Appendix {number}",
     "pages": "Previous and next page",
     "previous": "Previous",
     "next": "Next",

@@ -13,7 +13,8 @@ from selectolax.lexbor import LexborNode
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError
-from sweepbook.prose.normalize_html import normalized_html, without_control_characters
+from sweepbook.prose import Medium
+from sweepbook.prose.normalize_html import normalized_html
 from sweepbook.publish.export.cover import cover_png
 from sweepbook.publish.export.print_book import Chapter, Entry, PrintBook, escaped_id
 from sweepbook.publish.export.printer import PrintFigure
@@ -49,7 +50,7 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 class EpubBook(PrintBook):
     """A file to each chapter, which ends with its answers."""
 
-    medium = "epub"
+    medium = Medium("epub", mathml_only=True, xhtml=True, template_folder="print")
     states_across = 3
     dpi = 200
 
@@ -65,7 +66,7 @@ class EpubBook(PrintBook):
         return self.file_name(url) + (f"#{escaped_id(fragment)}" if fragment else "")
 
     def serialized(self, body: LexborNode) -> str:
-        return normalized_html(without_control_characters(body.inner_html or ""), strict=True)
+        return normalized_html(body.inner_html or "", strict=True)
 
     def with_answers(self, chapters: list[Chapter]) -> list[Chapter]:
         word = self.printer.words["answers"]

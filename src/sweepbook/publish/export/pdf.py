@@ -16,6 +16,7 @@ from selectolax.lexbor import LexborNode
 from sweepbook.book import Book
 from sweepbook.draw.theme import SMALLEST_TYPE
 from sweepbook.errors import BookError, Where, suggest
+from sweepbook.prose import Medium
 from sweepbook.publish.assets import VENDOR
 from sweepbook.publish.export.batches import TABS, PrintJob, Shrunk, print_batches
 from sweepbook.publish.export.chromium import find_chromium
@@ -38,7 +39,7 @@ BATCH_TAGS = 30_000
 class PdfBook(PrintBook):
     """One document, whose ids therefore name their chapter."""
 
-    medium = "pdf"
+    medium = Medium("pdf", paged=True, template_folder="print")
     states_across = 4
     dpi = 300
 

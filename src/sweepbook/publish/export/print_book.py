@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from typing import ClassVar, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -15,13 +16,15 @@ from selectolax.lexbor import LexborNode
 from sweepbook.book import Book
 from sweepbook.errors import BookError, Where
 from sweepbook.prose import Medium, Page, RenderedPage
+from sweepbook.prose.markup import parse_html
 from sweepbook.prose.normalize_html import without_control_characters
+from sweepbook.prose.structure import Kind, Part
 from sweepbook.publish.assets import PRINT_ASSETS, Assets
 from sweepbook.publish.export.figure_cache import figure_svg
 from sweepbook.publish.export.images import portable
 from sweepbook.publish.export.printer import Printer, PrintFigure
 from sweepbook.publish.export.static_html import Addresses, make_static
-from sweepbook.publish.html_tree import new_element, parse_body
+from sweepbook.publish.html_tree import new_element
 from sweepbook.publish.rendering import render_pages
 from sweepbook.publish.templating import environment
 from sweepbook.sweep.memo import memo
@@ -38,6 +41,7 @@ class Entry(NamedTuple):
     html: Markup
     address: str
     children: list["Entry"]
+    is_part: bool = False
 
     def walk(self) -> Iterator["Entry"]:
         yield self
@@ -53,6 +57,8 @@ class Chapter(NamedTuple):
     html: Markup
     entry: Entry
     page: Page | None = None
+    kind: Kind = "unnumbered"
+    part: Part | None = None
 
     @property
     def title(self) -> str:
@@ -63,7 +69,7 @@ def rendered_for(
     book: Book, medium: Medium, printer: Printer
 ) -> tuple[jinja2.Environment, tuple[RenderedPage, ...]]:
     env = environment(book.root, book.settings)
-    env.globals["printer"] = printer
+    env.globals |= {"printer": printer, "medium": medium.name, "output": medium}
     urls = {page.url for page in book.manuscript.pages}
 
     def link(_: str, url: str, fragment: str) -> str:
@@ -90,7 +96,7 @@ class PrintBook(ABC):
         self.env, self.pages = rendered_for(book, self.medium, self.printer)
         self.warnings = [warning for page in self.pages for warning in page.warnings]
         self._draw(grey)
-        self.chapters = self.with_answers([self._chapter(page) for page in self.pages])
+        self.chapters = self.with_answers(list(self._chapters()))
         self.styles = self._styles()
 
     @abstractmethod
@@ -165,7 +171,7 @@ class PrintBook(ABC):
         return self._images[file]
 
     def _static(self, page: Page, html: str) -> LexborNode:
-        body = parse_body(html)
+        body = parse_html(html)
         make_static(
             body,
             Addresses(
@@ -177,31 +183,57 @@ class PrintBook(ABC):
     def answers(self, page: Page, heading: str) -> Markup:
         template = self.env.get_template("print/answers.html")
         answers = self.printer.answers[page.url]
-        html = template.render(answers=answers, heading=heading, medium=self.medium)
+        html = template.render(answers=answers, heading=heading)
         return Markup(self.serialized(self._static(page, html)))
 
+    def _numbered(self, body: LexborNode, title: str, kind: Kind, prefix: str) -> str:
+        """Put the number before the heading, and return the title that the contents give."""
+        is_part = kind == "part"
+        number = self.printer.words["part_number"].replace("{number}", prefix) if is_part else prefix
+        if prefix and (heading := body.css_first("h1")) and (words := heading.first_child):
+            label = new_element(
+                body, "span", {"class": "part-number" if is_part else "chapter-number"}, number
+            )
+            words.insert_before(label)
+            words.insert_before(" ")
+        return f"{number}{':' * is_part} {title}" if prefix else title
+
     def _chapter(self, rendered: RenderedPage) -> Chapter:
-        page = rendered.page
+        page, division = rendered.page, rendered.division
         # On the site, a home page with no heading stands under the book's title.
-        untitled = "<h1" not in rendered.html
+        untitled = not any(heading.level == 1 for heading in rendered.headings)
         title = self.printer.words["introduction"] if untitled else page.title
         template = self.env.get_template("print/chapter.html")
         body = self._static(page, template.render(page=rendered, title=title, untitled=untitled))
-        if number := _number(rendered, title):
-            if (heading := body.css_first("h1")) and (words := heading.first_child):
-                words.insert_before(new_element(body, "span", {"class": "chapter-number"}, number))
-                words.insert_before(" ")
-            title = f"{number} {title}"
+        entry = self._entry(rendered, self._numbered(body, title, division.kind, division.prefix))
+        html, name, id = (
+            Markup(self.serialized(body)),
+            self.file_name(page.url),
+            self.element_id(page.url, ""),
+        )
+        return Chapter(name, id, html, entry, page, division.kind, division.part)
+
+    def _part_page(self, part: Part, key: str) -> Chapter:
+        """A page for a part that has none of its own. `key` stands for its URL."""
+        self.positions[key] = len(self.positions) + 1
+        body = parse_html(Markup("<h1>{}</h1>").format(part.title))
+        title = self._numbered(body, part.title, "part", part.prefix)
+        entry = Entry(title, Markup.escape(title), self.address(key, ""), [], is_part=True)
         html = Markup(self.serialized(body))
-        entry = self._entry(rendered, title)
-        return Chapter(self.file_name(page.url), self.element_id(page.url, ""), html, entry, page)
+        return Chapter(self.file_name(key), self.element_id(key, ""), html, entry, None, "part", part)
+
+    def _chapters(self) -> Iterator[Chapter]:
+        for part, run in groupby(self.pages, lambda page: page.division.part):
+            if part and not part.url:
+                yield self._part_page(part, f"#part-{len(self.positions)}")
+            yield from map(self._chapter, run)
 
     def _entry(self, rendered: RenderedPage, title: str) -> Entry:
         """A chapter with its sections and illustrations, nested as their headings are."""
         page, headings = rendered.page, list(rendered.headings)
         own = headings.pop(0) if headings and headings[0].text == page.title else None
         html = Markup.escape(title.removesuffix(own.text)) + own.html if own else Markup.escape(title)
-        above = [(0, Entry(title, html, self.address(page.url, ""), []))]
+        above = [(0, Entry(title, html, self.address(page.url, ""), [], rendered.division.kind == "part"))]
         for heading in headings:
             if heading.level <= 3 and heading.text:
                 above = [pair for pair in above if pair[0] < heading.level]
@@ -214,18 +246,23 @@ class PrintBook(ABC):
         assets, settings = Assets(self.env), self.book.settings
         texts = [settings.title, settings.description, *settings.authors, *settings.words.values()]
         texts += [chapter.html for chapter in self.chapters]
-        sheets = [*sorted(PRINT_ASSETS.glob("shared/*.css")), PRINT_ASSETS / f"{self.medium}.css"]
-        styles = [assets.style("print/book.css", sheets, texts, medium=self.medium)]
-        if self.medium == "pdf" and any(page.has_maths for page in self.pages):
+        sheets = [*sorted(PRINT_ASSETS.glob("shared/*.css")), PRINT_ASSETS / f"{self.medium.name}.css"]
+        styles = [assets.style("print/book.css", sheets, texts)]
+        if not self.medium.mathml_only and any(page.has_maths for page in self.pages):
             styles.insert(0, assets.maths_style)
         self.files |= assets.files
         return styles
 
     def contents(self) -> list[Entry]:
-        return [chapter.entry for chapter in self.chapters]
+        """The chapters with their sections, each under its part."""
+        entries = []
+        for part, run in groupby(self.chapters, lambda chapter: chapter.part):
+            first, *rest = (chapter.entry for chapter in run)
+            entries += [first._replace(children=[*first.children, *rest])] if part else [first, *rest]
+        return entries
 
     def render(self, template: str, **context: object) -> bytes:
-        common = {"medium": self.medium, "chapters": self.chapters, "styles": self.styles}
+        common = {"chapters": self.chapters, "styles": self.styles}
         text = self.env.get_template(f"print/{template}").render(common | context)
         return without_control_characters(text).encode()
 
@@ -233,12 +270,6 @@ class PrintBook(ABC):
 def escaped_id(fragment: str) -> str:
     """An id that XML, an address and a PDF's names can all hold."""
     return re.sub(r"[^A-Za-z0-9-]", lambda found: f"_{ord(found[0]):x}_", fragment)
-
-
-def _number(rendered: RenderedPage, title: str) -> str:
-    """The number that the chapter's figures carry, unless its title says it already."""
-    said = re.match(rf"(?:\w+\s+)?0*{re.escape(rendered.chapter)}\b", title)
-    return "" if said else rendered.chapter
 
 
 def _beside(page: Page, path: str) -> str:

@@ -14,8 +14,8 @@ from sweepbook.errors import BookError
 from sweepbook.model.grid import State
 from sweepbook.model.values import in_full
 from sweepbook.prose import Page, PlacedIllustration
+from sweepbook.prose.markup import parse_html
 from sweepbook.publish.export import states
-from sweepbook.publish.html_tree import parse_body
 from sweepbook.words import WORDS
 
 MOST_BARS_READ = 12
@@ -51,7 +51,7 @@ class ReadoutTable(NamedTuple):
 
 def _copy(html: str) -> Markup:
     """Words that the page has shown once already, and whose ids are therefore taken."""
-    body = parse_body(html)
+    body = parse_html(html)
     for node in body.css("[id]"):
         del node.attrs["id"]
     return Markup(body.inner_html or "")
@@ -106,7 +106,7 @@ class Printer:
             return None, []
         self._compared.add(ill)
         sweep, named = ill.sweep, sorted(set(ill.print_states))
-        names = list(dict.fromkeys(ill.readouts))
+        names = [name for name in dict.fromkeys(ill.readouts) if not sweep.is_table(name)]
         rows = states.table_states(sweep.grid, ill.state, named)
         table = ReadoutTable(states.varied(rows), names, rows) if names and len(rows) > 1 else None
         try:
