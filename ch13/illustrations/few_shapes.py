@@ -69,10 +69,10 @@ def typeset(weights: Array, p: int) -> Tex:
     p=Slider(1, 24, default=6, label="Number of shapes (p)"),
     width=Choice({0.06: "0.06 (sharp)", 0.1: "0.10", 0.15: "0.15 (smooth)"}, label="Width of the bump"),
     shapes=Value("Shapes used"),
-    relative_error=Value("Error on the new bump", format="%"),
+    relative_error=Value("Error on the new bump", format="%", floor=FLOOR),
     b1=Value("First weight, b₁"),
-    energy_left_out=Value("Snapshot energy left out", format="%"),
-    snapshot_error=Value(format="%"),
+    energy_left_out=Value("Snapshot energy left out", format="%", floor=FLOOR**2),
+    snapshot_error=Value(format="%", floor=FLOOR),
 )
 def few_shapes(p: int, width: float) -> View:
     """A bump that is no snapshot, rebuilt from the snapshots' first p shapes."""

@@ -60,6 +60,14 @@ def test_each_sentence_is_true_of_the_awkward_states(visit, chapter_site):
         expect(page.locator(f"#{name} .sentence")).to_contain_text(words, use_inner_text=True, timeout=30_000)
 
 
+def test_an_error_under_the_floor_is_given_as_a_bound(visit, chapter_site):
+    page = visit((chapter_site / "chapter-13.html").as_uri() + "?c13-d08.p=20&c13-d08.width=0.15#c13-d08")
+    error = page.locator("#c13-d08 .readouts [data-value=relative_error]")
+    expect(error).to_contain_text("less than 1.00 × 10⁻⁷%", timeout=30_000)
+    page.get_by_text("The calculation").last.click()
+    assert page.locator("#c13-d08 [data-value=miss_norm]:visible").count() == 0
+
+
 def test_every_illustration_has_its_parts_in_order(visit, chapter_site):
     page = visit((chapter_site / "chapter-13.html").as_uri())
     for number in range(1, 9):
