@@ -11,7 +11,7 @@ from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.quiver import Barbs, Quiver
-from matplotlib.text import Annotation
+from matplotlib.text import Annotation, Text
 from matplotlib.ticker import FixedLocator
 
 from sweepbook.model.captured import Contents
@@ -87,7 +87,7 @@ def _text(text: Any) -> Arrays:
 
 
 def _label(artist: Any) -> str:
-    label = str(artist.get_text() if hasattr(artist, "get_text") else artist.get_label() or "")
+    label = str(artist.get_text() if isinstance(artist, Text) else artist.get_label() or "")
     return "" if label.startswith("_") else label
 
 
@@ -118,7 +118,7 @@ def _axes(axes: Any) -> Contents:
         texts[f"{name} scale"] = axis.get_scale() + (" reversed" if axis.get_inverted() else "")
         if isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
             places = axis.get_majorticklocs()
-            texts[f"{name} ticks"] = "; ".join(axis.get_major_formatter().format_ticks(places))
+            texts[f"{name} ticks"] = "; ".join(map(str, axis.get_major_formatter().format_ticks(places)))
         # A range that matplotlib chose follows from the data, and may depend on the layout.
         if not getattr(axes, f"get_autoscale{name}_on")():
             arrays[f"{name} range"] = _floats(axis.get_view_interval())

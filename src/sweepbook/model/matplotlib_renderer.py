@@ -32,6 +32,7 @@ _CONTAINERS = {"figure", "subfigure", "axes"}
 _PARTS_OF_A_KIND = 8
 _GLYPH_UNITS = 10
 """Glyphs are set at 100 points, and kept to a tenth of one."""
+_FEWEST_IN_A_PHOTOGRAPH = 10_000
 _HATCH_SIDE = 72 * UNITS_PER_POINT
 _CAPS = {"butt": "", "round": " stroke-linecap='round'", "projecting": " stroke-linecap='square'"}
 _EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
@@ -107,9 +108,10 @@ def _lettering(
     return _Lettering("".join(uses), tuple(glyphs), corners)
 
 
-def _png(pixels: NDArray[np.uint8]) -> str:
-    """RGBA pixels without loss, as a data URL. What a colour map made fits a palette."""
-    image = Image.fromarray(pixels)
+def _data_url(pixels: NDArray[np.uint8], *, is_resampled: bool) -> str:
+    """RGBA pixels as a PNG, or as a fine JPEG if they are a photograph that has been resampled anyway."""
+    image, format = Image.fromarray(pixels), "png"
+    # What a colour map made fits a palette.
     if image.getcolors(256):
         colors, indices = np.unique(np.ascontiguousarray(pixels).view("<u4"), return_inverse=True)
         palette = colors.view(np.uint8).reshape(-1, 4)
@@ -119,8 +121,9 @@ def _png(pixels: NDArray[np.uint8]) -> str:
         image.putpalette(palette[order].tobytes(), "RGBA")
     elif pixels[..., 3].min() == 255:
         image = image.convert("RGB")
-    image.save(file := BytesIO(), "png")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+        format = "jpeg" if is_resampled and image.getcolors(_FEWEST_IN_A_PHOTOGRAPH) is None else "png"
+    image.save(file := BytesIO(), format, quality=92, subsampling=0)
+    return f"data:image/{format};base64," + base64.b64encode(file.getvalue()).decode()
 
 
 def _joined(elements: list[_Element]) -> str:
@@ -380,7 +383,8 @@ class SvgRenderer(RendererBase):
             style += f" opacity='{gc.get_alpha():.3g}'" if gc.get_alpha() < 1 else ""
         place = Affine2D(place.get_matrix()).translate(x, y).scale(self.scale)
         corners = place.transform([[0, 0], [0, height], [width, 0], [width, height]])
-        markup = f"<image width='{width}' height='{height}'{_matrix(place)}{style} href='{_png(im)}'/>"
+        url = _data_url(im, is_resampled=transform is None)
+        markup = f"<image width='{width}' height='{height}'{_matrix(place)}{style} href='{url}'/>"
         self._add(gc, "", markup, _extent(corners))
 
 

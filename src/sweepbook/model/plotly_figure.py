@@ -17,7 +17,7 @@ import orjson
 from sweepbook.errors import BookError
 from sweepbook.model.captured import CapturedFigure, Contents, StoredFigure
 from sweepbook.model.marks import Mark, Style
-from sweepbook.model.plotly_masks import LostMasks
+from sweepbook.model.plotly_masks import restore_masks
 from sweepbook.model.scales import Floats
 
 Json = dict[str, Any]
@@ -153,14 +153,16 @@ def capture_plotly(figure: Any) -> CapturedFigure:
     """From a figure, one trace, or the dict of a figure."""
     whole = figure if isinstance(figure, dict) else figure.to_plotly_json()
     arrays: list[Floats] = []
-    masks = LostMasks()
+    unmasked: list[int] = []
 
     def take(node: Any) -> Any:
         if hasattr(node, "to_plotly_json"):
             return _rebuilt(node.to_plotly_json(), take)
         if (array := _numeric(node)) is None:
             return None
-        arrays.append(array if isinstance(node, list | tuple | np.ma.MaskedArray) else masks.restored(array))
+        if not isinstance(node, list | tuple | np.ma.MaskedArray):
+            unmasked.append(len(arrays))
+        arrays.append(array)
         return {"$array": str(len(arrays))}
 
     layout = whole.get("layout", {})
@@ -171,6 +173,7 @@ def capture_plotly(figure: Any) -> CapturedFigure:
     if whole.get("frames"):
         shell["frames"] = _rebuilt(whole["frames"], take)
     types = {trace.get("type", "scatter") for trace in shell["data"]}
+    warnings = (*_other_hosts(shell, types), *restore_masks(arrays, unmasked))
     parts = (
         ("figure", _text(shell)),
         ("template", _text(_template(given, layout, types))),
@@ -180,7 +183,6 @@ def capture_plotly(figure: Any) -> CapturedFigure:
         {"kind": "plotly", "label": "", **_statements(shell)},
         {f"array {number}": array for number, array in enumerate(arrays, 1)},
     )
-    warnings = (*_other_hosts(shell, types), *masks.warnings)
     return CapturedFigure(
         StoredFigure("plotly", parts), {"mark 1": contents}, _title(shell["layout"]), warnings
     )

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from sweepbook.model.captured import Contents, StoredFigure
 from sweepbook.model.grid import State
 from sweepbook.model.matplotlib_svg import Frame
-from sweepbook.model.scales import Floats
+from sweepbook.model.scales import Floats, Scale
 from sweepbook.model.whole_figure import Figures
-from sweepbook.sweep.column import Codes, Column, collapsed, interned
+from sweepbook.sweep.column import Column, ColumnPart
 from sweepbook.sweep.summary import FIELDS, summarise
 
 Outline = tuple[tuple[str, tuple[str, ...]], ...]
@@ -23,23 +23,15 @@ _NEAR = 0.25
 """Ink that lies within this share of a figure's size beyond its edge has room kept for it in every state."""
 
 
-class TextRun(NamedTuple):
-    """The distinct texts of one name in a block, and each state's index among them."""
-
-    pool: list[str]
-    codes: Codes
-
-
 class FigureBlock(NamedTuple):
     """`parts` is keyed by a figure's place and a part's name; `texts` and `arrays` by an entry of the table
     and a name in it. An outline is None in a state whose panel holds marks."""
 
     outlines: list[Outline | None]
-    parts: dict[tuple[int, str], TextRun]
+    parts: dict[tuple[int, str], ColumnPart]
     glyphs: list[str]
-    texts: dict[tuple[str, str], TextRun]
+    texts: dict[tuple[str, str], ColumnPart]
     arrays: dict[tuple[str, str], Floats]
-    logs: list[tuple[str, str]]
     warnings: list[str]
 
 
@@ -48,7 +40,6 @@ class FigureSummary(NamedTuple):
 
     texts: dict[str, Column[str]]
     arrays: dict[str, Floats]
-    logs: set[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +72,9 @@ class SweptFigures:
         return tuple(figures)
 
 
-def _runs(rows: Sequence[dict[Any, str]]) -> dict[Any, TextRun]:
+def _runs(rows: Sequence[dict[Any, str]]) -> dict[Any, ColumnPart]:
     keys = dict.fromkeys(chain.from_iterable(rows))
-    return {key: TextRun(*interned(row.get(key, "") for row in rows)) for key in keys}
+    return {key: ColumnPart.of([row.get(key, "") for row in rows]) for key in keys}
 
 
 def _entries(figures: Figures) -> dict[str, Contents]:
@@ -95,9 +86,9 @@ def _entries(figures: Figures) -> dict[str, Contents]:
 
 
 def _summary(array: NDArray[Any], log: bool) -> Floats:
-    with np.errstate(all="ignore"):
-        row = np.log10(array) if log else array
-    return np.asarray(summarise(row.reshape(1, array.size), _FREE_AXIS)[0])
+    return np.asarray(
+        summarise(array.reshape(1, array.size), _FREE_AXIS, Scale("log" if log else "linear"))[0]
+    )
 
 
 def record_figures(states: Sequence[Figures | None]) -> FigureBlock | None:
@@ -108,10 +99,8 @@ def record_figures(states: Sequence[Figures | None]) -> FigureBlock | None:
     stored = [[figure.stored for figure in figures.captured] for figures in filled]
     entries = list(map(_entries, filled))
     arrays: dict[tuple[str, str], Floats] = {}
-    logs = set()
     for position, contents in enumerate(entries):
         for entry, piece in contents.items():
-            logs |= {(entry, name) for name in piece.logs}
             for name, array in piece.arrays.items():
                 if (entry, name) not in arrays:
                     arrays[entry, name] = np.full((len(states), len(FIELDS)), np.nan)
@@ -125,22 +114,18 @@ def record_figures(states: Sequence[Figures | None]) -> FigureBlock | None:
         sorted({glyph for row in stored for figure in row for glyph in figure.glyphs}),
         _runs([{(e, name): t for e, c in row.items() for name, t in c.texts.items()} for row in entries]),
         arrays,
-        sorted(logs),
         list(dict.fromkeys(w for figures in filled for f in figures.captured for w in f.warnings)),
     )
 
 
 def _columns(
-    runs: Sequence[dict[Any, TextRun]], lengths: Sequence[int], shape: tuple[int, ...]
+    runs: Sequence[dict[Any, ColumnPart]], lengths: Sequence[int], shape: tuple[int, ...]
 ) -> dict[Any, Column[str]]:
-    columns = {}
-    for key in dict.fromkeys(chain.from_iterable(runs)):
-        pieces = [r.get(key) or TextRun([""], np.zeros(n, int)) for r, n in zip(runs, lengths, strict=True)]
-        pool, places = interned(chain.from_iterable(piece.pool for piece in pieces))
-        starts = np.cumsum([0] + [len(piece.pool) for piece in pieces])
-        codes = np.concatenate([piece.codes + start for piece, start in zip(pieces, starts, strict=False)])
-        columns[key] = Column(pool, collapsed(places[codes].reshape(shape)))
-    return columns
+    absent = [ColumnPart([""], np.zeros(length, int)) for length in lengths]
+    return {
+        key: Column.of_parts([run.get(key, none) for run, none in zip(runs, absent, strict=True)], shape)
+        for key in dict.fromkeys(chain.from_iterable(runs))
+    }
 
 
 def _steadied(frames: Column[str]) -> Column[str]:
@@ -168,23 +153,19 @@ def assemble_figures(
     """Join one panel's blocks, which have these numbers of states."""
     if not any(blocks):
         return None
-    filled = [
-        b or FigureBlock([None] * n, {}, [], {}, {}, [], []) for b, n in zip(blocks, lengths, strict=True)
-    ]
+    filled = [b or FigureBlock([None] * n, {}, [], {}, {}, []) for b, n in zip(blocks, lengths, strict=True)]
     parts = _columns([block.parts for block in filled], lengths, shape)
     parts |= {key: _steadied(column) for key, column in parts.items() if key[1] == "frame"}
     summaries: dict[str, FigureSummary] = {}
 
     def summary(entry: str) -> FigureSummary:
-        return summaries.setdefault(entry, FigureSummary({}, {}, set()))
+        return summaries.setdefault(entry, FigureSummary({}, {}))
 
     for (entry, name), column in _columns([block.texts for block in filled], lengths, shape).items():
         summary(entry).texts[name] = column
     for key in dict.fromkeys(key for block in filled for key in block.arrays):
         rows = [b.arrays.get(key, np.full((len(b.outlines), len(FIELDS)), np.nan)) for b in filled]
         summary(key[0]).arrays[key[1]] = np.concatenate(rows).reshape(*shape, len(FIELDS))
-    for entry, name in (key for block in filled for key in block.logs):
-        summary(entry).logs.add(name)
     return SweptFigures(
         Column.of(chain.from_iterable(block.outlines for block in filled), shape),
         parts,
