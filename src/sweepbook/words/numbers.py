@@ -1,13 +1,9 @@
-"""Words in tables of numbers."""
+"""The words of the table of points."""
 
 WORDS = {
-    "points_of": "Points of",
-    "panel_number": "Panel {number}",
-    "mark_number": "mark {number}",
-    "column_low": "low",
-    "column_high": "high",
-    "column_to_x": "to x",
-    "column_to_y": "to y",
-    "column_text": "text",
-    "further_rows": "Show more rows ({shown} of {total} so far)",
+    "rounded_to": "{name}, rounded to",
+    "column_size": "size",
+    "column_red": "red",
+    "column_green": "green",
+    "column_blue": "blue",
 }
