@@ -3,28 +3,32 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import Grid, State
+from sweepbook.model.values import Reported, Tex, ValueTable
 from sweepbook.prose.live import Scope
 from sweepbook.prose.markup import element
+from sweepbook.prose.value_tables import table_html
+from sweepbook.sweep.column import Column
 
 if TYPE_CHECKING:
     from sweepbook.prose.renderer import PageRenderer
-    from sweepbook.sweep.column import Column
 
 _QUOTE = re.compile(r"(?:([\w-]++)\.)?([\w-]++(?: [\w-]++)*+)\s*+(?::([^@]*+))?(?:@(.*))?", re.DOTALL)
 
 
 class Quote(NamedTuple):
-    """A value as prose asks for it. The scope's state is the one to show."""
+    """A value as prose asks for it. The scope's state is the one to show. A table's `text` is HTML."""
 
     scope: Scope
     name: str
     text: Column[str]
     is_tex: bool
+    is_table: bool = False
 
     @property
     def now(self) -> str:
@@ -68,7 +72,29 @@ def read_quote(renderer: PageRenderer, text: str, scope: Scope | None, bare: boo
     return quote_of(renderer, scope, name, spec, bare)
 
 
+def _tables(renderer: PageRenderer, scope: Scope, name: str, spec: str) -> Column[str]:
+    """A table's HTML in each state, or in the scope's state alone where it cannot change."""
+    sweep, column = scope.sweep, scope.sweep.column(name)
+
+    @cache
+    def typeset(tex: Tex) -> str:
+        return renderer.inline(rf"\({' '.join(tex.split())}\)", scope.placed.where.line if scope.placed else 0, None)
+
+    def html(item: Reported) -> str:
+        if isinstance(item, ValueTable):
+            return table_html(item, spec or sweep.declared(name).format, typeset)
+        return escape(sweep.write(name, item, spec))
+
+    if not scope.slots:
+        return Column.of([html(column.at(scope.state))], (1,) * len(scope.state))
+    return column.map(html)
+
+
 def quote_of(renderer: PageRenderer, scope: Scope, name: str, spec: str = "", bare: bool = False) -> Quote:
+    if scope.sweep.is_table(name):
+        if bare:
+            raise BookError(f"'{name}' is a table, so it cannot stand in a formula. Write {{{{ {name} }}}}.")
+        return Quote(scope, name, _tables(renderer, scope, name, spec), is_tex=False, is_table=True)
     key = scope.sweep.id, name, spec, bare
     if key not in renderer.book.texts:
         renderer.book.texts[key] = scope.sweep.text(name, spec, bare=bare), scope.sweep.is_tex(name)
@@ -79,5 +105,14 @@ def value_html(quote: Quote) -> str:
     """A value that is no formula."""
     attributes = {"class": "value"} if quote.scope.shown is None else {"data-value": quote.name}
     if quote.scope.slots:
-        attributes["data-slot"] = str(quote.scope.slots.place(quote.text))
+        text = quote.text
+        # The page offers a plot of any value that it swaps in as plain text.
+        if quote.is_table:
+            attributes["data-html"] = ""
+        elif quote.scope.sweep.is_complex(quote.name):
+            text, attributes["data-html"] = text.map(escape), ""
+        attributes["data-slot"] = str(quote.scope.slots.place(text))
+    if quote.is_table:
+        attributes = {"class": "table value-table"} | {k: v for k, v in attributes.items() if k != "class"}
+        return element("div", attributes | ({"tabindex": "0"} if quote.scope.slots else {}), quote.now)
     return element("span", attributes, escape(quote.now, quote=False))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,16 +76,26 @@ class Sweep:
         shape = [len(stops) if other == name else 1 for other in self.grid.names]
         return Column(stops, np.arange(len(stops)).reshape(shape))
 
+    def declared(self, name: str) -> Value:
+        return self.illustration.values.get(name, _UNDECLARED)
+
     def label(self, name: str) -> str:
         if name in self.grid.names:
             return self.grid.controls[self.grid.axis(name)].label
-        return self.illustration.values.get(name, _UNDECLARED).label or name.replace("_", " ")
+        return self.declared(name).label or name.replace("_", " ")
+
+    @cached_property
+    def _types(self) -> dict[str, set[type]]:
+        return {name: set(map(type, column.pool)) for name, column in self.values.items()}
 
     def is_tex(self, name: str) -> bool:
         return any(isinstance(item, Tex) for item in self.column(name).pool)
 
+    def is_complex(self, name: str) -> bool:
+        return complex in self._types.get(name, ())
+
     def is_table(self, name: str) -> bool:
-        return any(isinstance(item, ValueTable) for item in self.column(name).pool)
+        return ValueTable in self._types.get(name, ())
 
     def text(self, name: str, spec: str = "", *, bare: bool = False) -> Column[str]:
         """A value or control as the reader sees it. `bare` leaves out units and labels, for maths."""
@@ -98,7 +109,7 @@ class Sweep:
 
     def write(self, name: str, value: Reported, spec: str = "", *, bare: bool = False) -> str:
         """One item of a value, in the format that was declared for it unless `spec` gives another."""
-        declared = self.illustration.values.get(name, _UNDECLARED)
+        declared = self.declared(name)
         formats, unit = spec or declared.format, "" if bare else declared.unit
         if isinstance(value, ValueTable):
             return "; ".join(", ".join(row) for row in (value.headings, *written_rows(value, formats)) if row)
