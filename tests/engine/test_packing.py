@@ -77,6 +77,13 @@ def test_a_grid_gives_the_numbers_that_it_would_as_one_row(shape, seed):
         np.testing.assert_array_equal(unpack(as_grid), unpack(as_row))
 
 
+@given(arrays(np.uint8, st.tuples(st.just(2), st.integers(1, 12), st.integers(1, 5), st.just(3))))
+def test_pixels_are_packed_as_their_floats_would_be(images):
+    rows, spec = images.reshape(2, -1), ArraySpec("rgb", "", "field", images.shape[2:])
+    assert pack_rows(rows, spec) == pack_rows(rows.astype(float), spec)
+    np.testing.assert_array_equal(list(map(unpack, pack_rows(rows, spec))), rows)
+
+
 def test_a_smooth_field_takes_an_eighth_of_its_float32_bytes():
     x = np.linspace(-1, 1, 128)
     for z in (np.sin(9 * np.hypot(x, x[:, None])), np.sin(12 * x + 1) * np.cos(9 * x[:, None])):

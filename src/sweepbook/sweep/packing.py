@@ -18,6 +18,7 @@ at most six significant digits. An array that cannot be written so is given in f
 """
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -135,30 +136,32 @@ def _difference(rows: Integers, lag: int) -> Integers:
     return result
 
 
+@lru_cache(maxsize=64)
+def _lag_trials(length: int, shape: tuple[int, ...]) -> tuple[list[tuple[int, ...]], Integers, Floats]:
+    """The lags worth trying, and a sample to try them on: its places, and each one's weight in each trial."""
+    across, down = math.prod(shape[1:]), math.prod(shape)
+    trials = [(across,) * order for order in (1, 2, 3)]
+    if shape and 8 * down <= length:
+        orders = (0, 1), (1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3)
+        trials += [(across,) * along_x + (down,) * along_y for along_x, along_y in orders]
+        # A lag of 1 among a pixel's colours takes out what they have in common.
+        trials += [(across, 1), (across, down, 1)] if across > 1 else []
+    weights = np.zeros((1 + max(map(sum, trials)), len(trials)))
+    weights[0] = 1
+    for column, lags in zip(weights.T, trials, strict=True):
+        for lag in lags:
+            column[lag:] = column[lag:] - column[:-lag]
+    backs, room = np.flatnonzero(weights.any(axis=1)), max(length - len(weights) + 1, 0)
+    # Steps of the golden ratio spread the sample evenly, whatever the width of a grid.
+    ends = len(weights) - 1 + (np.arange(min(room, 256 if shape else 32)) * 0.618034 % 1 * room).astype(int)
+    return trials, ends[:, None] - backs, weights[backs]
+
+
 def _best_lags(rows: Integers, shape: tuple[int, ...]) -> list[tuple[int, ...]]:
     """The differences that leave each row smallest: few for noise, more where it is smooth."""
-    across, down = math.prod(shape[1:]), math.prod(shape)
-    choices = [(across,) * order for order in (1, 2, 3)]
-    if shape and 8 * down <= rows.shape[1]:
-        orders = (0, 1), (1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3)
-        choices += [(across,) * along_x + (down,) * along_y for along_x, along_y in orders]
-        # A lag of 1 among a pixel's colours takes out what they have in common.
-        choices += [(across, 1), (across, down, 1)] if across > 1 else []
-    # Only a sample is weighed: the differences that end at these places.
-    reach = max(map(sum, choices))
-    count = max(min(1024 if shape else 32, rows.shape[1] - reach), 0)
-    places = reach + (np.arange(count) * 0.6180339887 % 1 * (rows.shape[1] - reach)).astype(int)
-    known: dict[tuple[int, tuple[int, ...]], Integers] = {}
-
-    def sample(back: int, lags: tuple[int, ...]) -> Integers:
-        if (back, lags) not in known:
-            known[back, lags] = (
-                sample(back, lags[1:]) - sample(back + lags[0], lags[1:]) if lags else rows[:, places - back]
-            )
-        return known[back, lags]
-
-    costs = [np.log2(np.abs(sample(0, lags)) + 0.5).sum(axis=1) for lags in choices]
-    return [choices[best] for best in np.argmin(costs, axis=0).tolist()]
+    trials, places, weights = _lag_trials(rows.shape[1], shape)
+    bits = np.log2(np.abs(rows[:, places] @ weights) + 0.5).sum(axis=1)
+    return [trials[best] for best in bits.argmin(axis=1).tolist()]
 
 
 def _base_32(rows: Integers) -> list[str]:
@@ -206,6 +209,8 @@ def pack_rows(
     """Encode arrays of one length. `window` holds the drawn ends of each row's axis, infinite where free."""
     if spec.keep == "exact" or not rows.shape[1]:
         return list(map(pack_exact, rows))
+    if rows.dtype == np.uint8:
+        return [f"1 {body}" for body in _written(rows.astype(np.int16), spec.shape)]
     if (infinite := np.isinf(rows)).any():
         rows = np.where(infinite, np.nan, rows)
     whole = whole_rows(rows)

@@ -137,7 +137,7 @@ def _series(arrays: Sequence[bytes | None], encodings: Sequence[_Encoding | None
         at_once = 1 + BATCH_NUMBERS // (length + 1)
         for batch in (group[start : start + at_once] for start in range(0, len(group), at_once)):
             rows = np.frombuffer(b"".join([distinct[index][0] for index in batch]), array.dtype)
-            rows = rows.reshape(len(batch), length).astype(float, copy=False)
+            rows = rows.reshape(len(batch), length)
             ends = np.array([kinds.pool[distinct[index][1]].ends for index in batch])
             summaries[batch] = summarise(rows, ends, scale)
             for index, text in zip(batch, pack_rows(rows, array, scale, ends), strict=True):

@@ -74,8 +74,8 @@ def summarise(rows: Floats, window: Floats, scale: Scale = _LINEAR) -> Floats:
         summary[cut, SHAPE] += _shape(shown, ends[:, 0], ends[:, 1], gaps)
     # Among small whole numbers, the shape already shows a change of 1.
     large = np.flatnonzero(scale.inverse(np.maximum(-low, high)) > 255)
-    whole = large[whole_rows(rows[large])]
-    summary[whole, CHECKSUM] = _checksum(rows[whole])
+    if len(large) and len(whole := large[whole_rows(rows[large])]):
+        summary[whole, CHECKSUM] = _checksum(rows[whole])
     if scale.kind == "log":
         summary[:, JAGGED], summary[:, TOP_SHAPE] = _log_fields(rows, drawn, low, high)
     return summary
