@@ -22,7 +22,9 @@ def newton(angle):
         z = path[-1]
         path.append(z - (z**3 - 1) / (3 * z**2))
     z = np.array(path)
-    iterates = pd.DataFrame({"step": range(SHOWN), Tex("z"): z[:SHOWN], Tex("|z^3 - 1|"): abs(z**3 - 1)[:SHOWN]})
+    iterates = pd.DataFrame(
+        {"step": range(SHOWN), Tex("z"): z[:SHOWN], Tex("|z^3 - 1|"): abs(z**3 - 1)[:SHOWN]}
+    )
     return View(
         Panel(
             Line(z.real[:12], z.imag[:12], color="blue"),

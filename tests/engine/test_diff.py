@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, files_of, heat_book
+from support import HEAT, ROOT, files_of, heat_book
 
 from sweepbook import Bars, Contour, Follow, Line, Panel, Points, Slider, Symlog, View, diff, illustration
 from sweepbook.cli import main
@@ -185,6 +185,19 @@ def test_an_illustration_and_a_value_have_tolerances_of_their_own(tmp_path, numb
     diff(book := heat_book(tmp_path, **{"heat.py": TRAINED, "content/index.md": page}), update=True)
     edit(book, "1.0, 1.0, 1000", numbers)
     assert [change.quantity for change in diff(book, tolerance=asked)] == moved
+
+
+def test_the_table_of_another_edition_is_not_left_over(tmp_path):
+    lab = HEAT.replace('"cooling"', '"lab-rod"')
+    page = "---\nprofile: lab\n---\n/// illustration | lab:cooling\n///\n"
+    book = heat_book(tmp_path, **{"lab.py": lab, "content/lab.md": page})
+    assert main(["diff", str(book), "--update", "--profile", "lab"]) == 0
+    (book / "lab.py").write_text(lab + "import a_package_that_only_the_lab_has\n")
+    (book / "tests/tables/old.json").write_bytes((book / "tests/tables/cooling.json").read_bytes())
+    assert [change.illustration for change in diff(book, update=True)] == ["old"]
+    (book / "lab.py").write_text(lab.replace('"lab-rod"', '"lab-" + "rod"').replace("** 2", "** 3"))
+    assert diff(book, update=True) == []
+    assert {change.illustration for change in diff(book, profile="lab")} == {"lab-rod"}
 
 
 def test_a_table_of_format_1_is_checked_and_then_moved_on(tmp_path):

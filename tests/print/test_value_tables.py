@@ -61,7 +61,9 @@ def test_a_table_and_a_complex_number_follow_the_controls(folder, visit):
     assert rows(fixed) == [["<b>1</b>", "1.00 + 1.00i"]]
     assert in_prose.locator("thead .katex").is_visible()
     assert spaced(page.locator("p [data-value='z']").all_inner_texts()) == ["−2 + 2i", "(−2 + 2i)"]
-    assert page.locator(".readout:has(button)").evaluate_all("all => all.map(r => r.dataset.name)") == ["half"]
+    assert page.locator(".readout:has(button)").evaluate_all("all => all.map(r => r.dataset.name)") == [
+        "half"
+    ]
     assert axe_violations(page) == []
     with page.expect_download() as download:
         page.locator("[data-tool='download.values']").dispatch_event("click")
@@ -75,7 +77,9 @@ def test_they_are_printed(folder, epubcheck):
     (folder / "book.epub").write_bytes(made)
     epubcheck(folder / "book.epub")
     archive = zipfile.ZipFile(io.BytesIO(made))
-    page = ElementTree.fromstring(archive.read(next(name for name in archive.namelist() if "chapter" in name)))
+    page = ElementTree.fromstring(
+        archive.read(next(name for name in archive.namelist() if "chapter" in name))
+    )
     rows = page.find(".//*[@class='table value-table']").findall(".//{*}tbody/{*}tr")
     assert ([spaced(cell.text for cell in row) for row in rows], warnings) == (ROWS[:2], [])
 
@@ -88,7 +92,14 @@ def test_a_table_cannot_stand_in_a_formula(folder):
 
 @pytest.mark.parametrize(
     ("tex", "bracketed"),
-    [("a = V", False), (r"\frac{V}{2}", False), ("a = V + b", False), ("a = V x", True), ("1 - V", True), ("V^2", True)],
+    [
+        ("a = V", False),
+        (r"\frac{V}{2}", False),
+        ("a = V + b", False),
+        ("a = V x", True),
+        ("1 - V", True),
+        ("V^2", True),
+    ],
 )
 def test_a_complex_number_is_bracketed_where_it_would_be_misread(tex, bracketed):
     setting = setting_at(tex, tex.index("V"), tex.index("V") + 1)

@@ -3,7 +3,7 @@
 import argparse
 import math
 
-from sweepbook.cli.options import add_book, add_workers
+from sweepbook.cli.options import add_book, add_profile, add_workers
 from sweepbook.errors import counted
 
 
@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tolerance", type=_tolerance, metavar="REL", help="relative tolerance (default: 1e-6)"
     )
+    add_profile(parser)
     add_workers(parser)
 
 
@@ -28,13 +29,19 @@ def run(args: argparse.Namespace) -> int:
 
     tolerance = TOLERANCE if args.tolerance is None else args.tolerance
     changes = diff(
-        args.book, update=args.update, tolerance=tolerance, jobs=args.jobs, scheduler=args.scheduler
+        args.book,
+        update=args.update,
+        tolerance=tolerance,
+        profile=args.profile,
+        jobs=args.jobs,
+        scheduler=args.scheduler,
     )
     for change in changes:
         print(change)
     tables = counted(len({change.illustration for change in changes}), "table")
     if not changes:
-        print("Every table matches its approved one.")
+        moved_on = " Any of an older format has been rewritten." if args.update else ""
+        print(f"Every table matches its approved one.{moved_on}")
     elif args.update:
         print(f"Approved the changes to {tables}. Commit tests/tables/.")
     else:

@@ -111,7 +111,7 @@ def _read(data: Any, what: str) -> Numbers:
         return _read(magnitude(data, unit, what), what)._replace(unit=str(unit))
     if isinstance(data, np.ma.MaskedArray):
         if data.dtype.kind in "fiub":
-            return Numbers(data.astype(float).filled(np.nan))
+            return Numbers(np.ma.filled(data.astype(float), np.nan))
         data = np.where(np.ma.getmaskarray(data), np.array(None), data.data.astype(object))
     elif isinstance(data, Iterable) and not isinstance(data, str) and not hasattr(data, "__array__"):
         data = list(data)

@@ -17,7 +17,9 @@ def table_html(table: ValueTable, formats: str | Mapping[str, str], typeset: Cal
             heads = text and (scope == "col" or (place == 0 and len(texts) > 1 and not numeric[0]))
             tag, attributes = ("th", f' scope="{scope}"') if heads else ("td", "")
             attributes += ' class="numeric"' if numeric[place] else ""
-            cells.append(f"<{tag}{attributes}>{typeset(text) if isinstance(text, Tex) else escape(text)}</{tag}>")
+            cells.append(
+                f"<{tag}{attributes}>{typeset(text) if isinstance(text, Tex) else escape(text)}</{tag}>"
+            )
         return f"<tr>{''.join(cells)}</tr>"
 
     head = f"<thead>{line(table.headings, 'col')}</thead>" if table.headings else ""

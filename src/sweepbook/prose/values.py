@@ -75,10 +75,11 @@ def read_quote(renderer: PageRenderer, text: str, scope: Scope | None, bare: boo
 def _tables(renderer: PageRenderer, scope: Scope, name: str, spec: str) -> Column[str]:
     """A table's HTML in each state, or in the scope's state alone where it cannot change."""
     sweep, column = scope.sweep, scope.sweep.column(name)
+    line = scope.placed.where.line if scope.placed else None
 
     @cache
     def typeset(tex: Tex) -> str:
-        return renderer.inline(rf"\({' '.join(tex.split())}\)", scope.placed.where.line if scope.placed else 0, None)
+        return renderer.inline(rf"\({' '.join(tex.split())}\)", line or 1, None)
 
     def html(item: Reported) -> str:
         if isinstance(item, ValueTable):

@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from sweepbook.errors import BookError, Where
@@ -20,7 +20,7 @@ def format_of(file: Path) -> object:
     try:
         table = json.loads(file.read_bytes())
         return table["format"] if {"id", "controls"} <= table.keys() else None
-    except (ValueError, KeyError, AttributeError):
+    except (OSError, ValueError, KeyError, AttributeError):
         return None
 
 
@@ -74,11 +74,10 @@ def declared_id(root: Path, target: str) -> str | None:
     return None
 
 
-def left_over(root: Path, ids: Iterable[str], other_targets: Iterable[str]) -> list[Change]:
-    """The tables that no edition has. While an id of another edition is unknown, none is said to be."""
-    kept = {*ids, *(declared_id(root, target) for target in other_targets)}
+def left_over(root: Path, ids: Collection[str | None]) -> list[Change]:
+    """The tables that have none of these ids. None stands for an unknown id, which any table might have."""
     return [
         Change(file.stem, f"{FOLDER}/{file.name}", "is left over: no page has this illustration")
-        for file in ([] if None in kept else sorted((root / FOLDER).glob("*.json")))
-        if file.stem not in kept and format_of(file) is not None
+        for file in ([] if None in ids else sorted((root / FOLDER).glob("*.json")))
+        if file.stem not in ids and format_of(file) is not None
     ]

@@ -36,7 +36,7 @@ def _value(illustration: Illustration, name: str, items: list[Any]) -> Column[An
         return Column.of_numbers(numbers.reshape(shape))
     items = [0.0 if type(item) is float and abs(item) < zero else item for item in items]
     # True equals 1, a Tex equals its text and NaN does not equal itself, so items are told apart by name.
-    keys = [(type(item), repr(item)) for item in items]
+    keys = [(type(item).__name__, repr(item)) for item in items]
     column, by_key = Column.of(keys, shape), dict(zip(keys, items, strict=True))
     return Column([by_key[key] for key in column.pool], column.codes)
 

@@ -51,7 +51,7 @@ def pack_exact(row: Floats) -> str:
 
 def _exponent(sizes: Floats) -> Floats:
     """The place of each size's first digit."""
-    return np.floor(np.log10(sizes))
+    return np.asarray(np.floor(np.log10(sizes)))
 
 
 def _shifted(numbers: Any, exponents: Any) -> Floats:
