@@ -6,7 +6,7 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
-from support import axe_violations, slide, write_files
+from support import axe_violations, served, slide, write_files
 
 from sweepbook import BookError, build
 from sweepbook.book import read_book
@@ -47,8 +47,14 @@ def spaced(texts):
     return [text.replace("\u00a0", " ") for text in texts]
 
 
-def test_a_table_and_a_complex_number_follow_the_controls(folder, visit):
-    page = visit((build(folder, strict=True).out / "index.html").as_uri())
+@pytest.fixture
+def site(folder):
+    with served(build(folder, strict=True).out) as url:
+        yield url
+
+
+def test_a_table_and_a_complex_number_follow_the_controls(site, visit):
+    page = visit(site)
 
     def rows(table):
         return [spaced(row.locator("th, td").all_inner_texts()) for row in table.locator("tbody tr").all()]

@@ -18,7 +18,7 @@ def _other_editions_ids(book: Book) -> Iterator[str | None]:
     targets = {placement.target for page in others for placement in page.placements}
     for page in (*book.manuscript.pages, *others):
         targets |= page.parser.other_targets
-        if getattr(page, "notebook", None) and (page in others or page.parser.cut):
+        if page.notebook and (page in others or page.parser.cut):
             yield None
     yield from (approved.declared_id(book.root, target) for target in targets - book.targets.keys())
 

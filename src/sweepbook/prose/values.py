@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import Grid, State
-from sweepbook.model.values import Reported, Tex, ValueTable
+from sweepbook.model.values import Reported, ValueTable
 from sweepbook.prose.live import Scope
 from sweepbook.prose.markup import element
 from sweepbook.prose.value_tables import table_html
@@ -78,7 +78,7 @@ def _tables(renderer: PageRenderer, scope: Scope, name: str, spec: str) -> Colum
     line = scope.placed.where.line if scope.placed else None
 
     @cache
-    def typeset(tex: Tex) -> str:
+    def typeset(tex: str) -> str:
         return renderer.inline(rf"\({' '.join(tex.split())}\)", line or 1, None)
 
     def html(item: Reported) -> str:
