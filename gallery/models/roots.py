@@ -14,7 +14,7 @@ SHOWN, TAKEN = 6, 60
     angle=Slider(5, 355, step=10, default=45, label="Direction of the start", unit="°"),
     root=Value("Root that is reached", format=".3f"),
     steps=Value("Steps until the error is under 10⁻⁶"),
-    iterates=Value("The first steps", format={"$z$": ".4f", "$|z^3 - 1|$": ".1e"}, zero=1e-10),
+    iterates=Value("The first steps", format={"point $z$": ".4f", "$|z^3 - 1|$ there": ".1e"}, zero=1e-10),
 )
 def newton(angle):
     path = [1.5 * np.exp(1j * np.radians(angle))]
@@ -22,7 +22,9 @@ def newton(angle):
         z = path[-1]
         path.append(z - (z**3 - 1) / (3 * z**2))
     z = np.array(path)
-    iterates = pd.DataFrame({"step": range(SHOWN), "$z$": z[:SHOWN], "$|z^3 - 1|$": abs(z**3 - 1)[:SHOWN]})
+    iterates = pd.DataFrame(
+        {"step": range(SHOWN), "point $z$": z[:SHOWN], "$|z^3 - 1|$ there": abs(z**3 - 1)[:SHOWN]}
+    )
     return View(
         Panel(
             Line(z.real[:12], z.imag[:12], color="blue"),

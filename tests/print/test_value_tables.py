@@ -14,11 +14,11 @@ from sweepbook.prose.numerals import setting_at
 from sweepbook.publish.export.epub import make_epub
 
 MODEL = r"""
-from sweepbook import Slider, Tex, Value, View, illustration
+from sweepbook import Slider, Value, View, illustration
 
 @illustration("powers", n=Slider(1, 3, default=2), z=Value(format=".0f"), rows=Value("Powers", format=".1f"))
 def powers(n):
-    rows = [("name", Tex("z^k"))] + [(f"<b>{k}</b>", (1 + 1j) ** k) for k in range(1, n + 1)]
+    rows = [("name", "power $z^k$")] + [(f"<b>{k}</b>", (1 + 1j) ** k) for k in range(1, n + 1)]
     return View(values={"z": (1 + 1j) ** n, "rows": rows, "half": n / 2})
 """
 PAGE = r"""
@@ -74,7 +74,7 @@ def test_a_table_and_a_complex_number_follow_the_controls(site, visit):
     with page.expect_download() as download:
         page.locator("[data-tool='download.values']").dispatch_event("click")
     first, *_, last = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
-    assert (last["z (real)"], last["rows [row 3, z^k] (imaginary)"]) == ("-2", "2")
+    assert (last["z (real)"], last["rows [row 3, power $z^k$] (imaginary)"]) == ("-2", "2")
     assert first["rows [row 3, name]"] == ""
 
 

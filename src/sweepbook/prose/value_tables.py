@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
-from sweepbook.dollars import roughly, split_formulas
+from sweepbook.dollars import split_formulas
 from sweepbook.model.values import Tex, ValueTable, written_rows
 from sweepbook.prose.markup import element
 
@@ -14,9 +14,6 @@ def _cell(text: str, scope: str, is_numeric: bool, typeset: Callable[[str], str]
     attributes = {"class": "numeric"} if is_numeric else {}
     if scope:
         attributes["scope"] = scope
-    if scope and parts[1:]:
-        # A screen reader repeats a heading with each cell, and may pass over MathML there.
-        attributes["aria-label"] = "".join(roughly(part) if n % 2 else part for n, part in enumerate(parts))
     html = "".join(typeset(part) if n % 2 else escape(part) for n, part in enumerate(parts))
     return element("th" if scope else "td", attributes, html)
 
