@@ -6,7 +6,7 @@ import pandas as pd
 from sweepbook import Line, Panel, Points, Slider, Value, View, illustration
 
 ROOTS = np.exp(2j * np.pi * np.arange(3) / 3)
-SHOWN, TAKEN = 6, 60
+SHOWN, TAKEN = 8, 60
 
 
 @illustration(
