@@ -36,7 +36,7 @@ class Site:
     def __init__(self, root, built):
         self.root, self.out = root, built.out
         self.notes = "\n".join(built.notes)
-        self.warnings = "\n".join(map(str, built.site.warnings))
+        self.warnings = "\n".join(map(str, built.warnings))
 
     def main(self, name="a.html"):
         return LexborHTMLParser((self.out / name).read_text(encoding="utf-8")).css_first("main")

@@ -21,8 +21,9 @@ Files = dict[str, bytes]
 MOST_CHARACTERS = 100_000
 """A longer text is cut in the middle, since a page must stay light enough for a phone."""
 PLOTLY = "application/vnd.plotly.v1+json"
+MARKUP_TYPES = ("text/html", "text/markdown", "text/latex", PLOTLY)
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_IMAGES = {
+IMAGE_SUFFIXES = {
     "image/svg+xml": ".svg",
     "image/png": ".png",
     "image/jpeg": ".jpg",
@@ -136,7 +137,7 @@ def _image(mime: str, data: str | bytes, bundle: Mapping[str, Any], metadata: An
         scale = width / natural[0] or height / natural[1] or 1
         size = round(natural[0] * scale), round(natural[1] * scale)
     is_figure = re.match(r"<(?:matplotlib\.figure\.)?Figure\b", str(bundle.get("text/plain")))
-    url = add_file(files, content, _IMAGES[mime])
+    url = add_file(files, content, IMAGE_SUFFIXES[mime])
     return Output("figure" if is_figure else "image", url, str(given.get("alt") or ""), size)
 
 
@@ -150,7 +151,7 @@ def from_bundle(bundle: Mapping[str, Any], metadata: Mapping[str, Any], files: F
         for mime, kind in _TEXTS.items():
             if mime in bundle:
                 return [Output(kind, bundle[mime])]
-    for mime in _IMAGES:
+    for mime in IMAGE_SUFFIXES:
         if mime in bundle:
             return [_image(mime, bundle[mime], bundle, metadata, files)]
     if _WIDGET in bundle:

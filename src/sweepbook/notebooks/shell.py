@@ -20,6 +20,7 @@ import matplotlib
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
 from matplotlib_inline.config import InlineBackend
 from traitlets.config import Config
@@ -29,7 +30,7 @@ from sweepbook.model.captured import CapturedFigure
 from sweepbook.model.whole_figure import capture
 from sweepbook.notebooks.installs import INSTALL_MAGICS, SkipInstalls, is_install
 from sweepbook.notebooks.live_figures import LiveFigures
-from sweepbook.notebooks.outputs import Output
+from sweepbook.notebooks.outputs import IMAGE_SUFFIXES, MARKUP_TYPES, Output
 from sweepbook.notebooks.results import Failure
 
 _OBJECT = "application/vnd.sweepbook.object"
@@ -121,6 +122,19 @@ class _ResultHook(DisplayHook):
         self._is_active = False
 
 
+class _Formatter(DisplayFormatter):
+    """Asks for a picture only if there is no markup: sympy runs LaTeX for one, and a video fetches one."""
+
+    def format(self, obj: Any, include: Any = None, exclude: Any = None) -> Any:
+        if include or exclude:
+            return super().format(obj, include, exclude)
+        data, metadata = super().format(obj, exclude=list(IMAGE_SUFFIXES))
+        if data and data.keys().isdisjoint(MARKUP_TYPES):
+            pictures, sizes = super().format(obj, include=list(IMAGE_SUFFIXES))
+            return data | pictures, metadata | sizes
+        return data, metadata
+
+
 class _Compiler(CachingCompiler):
     """Names a cell's code after its position, so that a traceback leads back to the page."""
 
@@ -146,6 +160,10 @@ class NotebookShell(InteractiveShell):
         )
         shell._take_over()
         return shell
+
+    def init_display_formatter(self) -> None:
+        self.display_formatter = _Formatter(parent=self)
+        self.configurables.append(self.display_formatter)
 
     def _take_over(self) -> None:
         self.cell_area, self.skipped = Area(), list[str]()

@@ -19,7 +19,7 @@ from sweepbook.prose.page import (
     title_from_name,
     words_of,
 )
-from sweepbook.prose.published import in_edition, is_draft, page_sources
+from sweepbook.prose.published import in_edition, included_files, is_draft, page_sources
 from sweepbook.prose.readers import READERS
 from sweepbook.prose.readers.document import Document
 from sweepbook.prose.syntax.tree import Dialect, PageParser
@@ -146,13 +146,18 @@ def read_manuscript(root: Path, settings: Settings) -> Manuscript:
 
     urls = _urls(ours, files)
     order = dict.fromkeys([*(source for source, url in urls.items() if url == HOME), *listed, *urls])
+    pages = {source: page(source, urls[source], ours[source]) for source in order if source in ours}
+    other_editions = tuple(page(source, _urls([source], ())[source], others[source]) for source in others)
+    for source in included_files([*pages.values(), *other_editions]).intersection(pages).difference(listed):
+        if urls[source] != HOME:
+            del pages[source]
     return Manuscript(
         root,
         settings,
-        pages=tuple(page(source, urls[source], ours[source]) for source in order if source in ours),
+        pages=tuple(pages.values()),
         files=tuple(files),
         bibliographies=_bibliographies(root, files, settings),
-        withheld=tuple(source for source in sources if source not in ours),
-        other_editions=tuple(page(s, _urls([s], ())[s], document) for s, document in others.items()),
+        withheld=tuple(source for source in sources if source not in pages),
+        other_editions=other_editions,
         warnings=tuple(warnings),
     )

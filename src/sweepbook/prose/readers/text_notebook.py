@@ -93,8 +93,8 @@ def parse(text: str, body: str, meta: Mapping[str, Any], parser: PageParser, dia
 
     cells = gather_cells(tree)
     parser.prune(tree)
-    # Prose that an edition cuts cannot be taken out of the text line by line.
-    is_offered = parser.file.lower().endswith(".qmd") and not parser.cut
+    # What an edition cuts, or another file holds, cannot be taken out of the text line by line.
+    is_offered = parser.file.lower().endswith(".qmd") and not (parser.cut or parser.included)
     kept = (line for number, line in enumerate(text.split("\n"), 1) if number not in removed_lines)
     offered = "\n".join(kept).encode() if is_offered else None
     return Body(tree, Notebook(cells, language, page_executes(meta), offered))
