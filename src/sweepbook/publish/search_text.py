@@ -7,10 +7,10 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser
 
 from sweepbook.prose import RenderedPage
-from sweepbook.prose.mathml import as_text
+from sweepbook.prose.mathml import math_as_text
 
 _UNREAD = (
-    ".katex-html, script, style, noscript, template, button, [hidden], "
+    "script, style, noscript, template, button, [hidden], "
     "[aria-hidden=true]:not(.plot, .plot *), .tools, .kicker, .settings, .show-state, .when-closed, .when-open"
 )
 _BLOCKS = "p, br, li, div, td, th, dd, dt, summary, label, legend, option, figcaption, pre"
@@ -32,11 +32,14 @@ class Section(NamedTuple):
 def _readable(html: str) -> LexborHTMLParser:
     """The page less what is hidden, or is there to be worked and not read."""
     tree = LexborHTMLParser(html.replace(_CUT, " "))
-    for node in reversed(tree.css(_UNREAD)):
-        node.decompose()
-    for node in tree.css(".katex math"):
-        # It is read as XML, which lacks this one of the entities that the parser writes.
-        node.replace_with(as_text((node.html or "").replace("&nbsp;", " ")))
+    # Formulas are most of a page's elements, so they go before anything else is looked for.
+    for node in reversed(tree.css(".katex")):
+        math = node.css_first("math")
+        node.insert_before(math_as_text(math) if math else "")
+        node.decompose(recursive=False)
+    # Inner elements go first, and each only once.
+    for node in reversed(tree.css(f":is({_UNREAD})")):
+        node.decompose(recursive=False)
     # Of a plot, only its labels are worth finding, and not the numbers on its axes.
     for node in tree.css(".plot"):
         node.replace_with(" ".join(filter(_HAS_WORD.search, node.text(separator="\n").split("\n"))))
