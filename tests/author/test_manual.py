@@ -26,7 +26,7 @@ from sweepbook.sweep.run import sweep
 from sweepbook.sweep.tables import table_text
 
 DOCS = ROOT / "docs"
-PAGES = ["tutorial", "illustrations", "testing", "settings", "hosting"]
+PAGES = sorted([*DOCS.glob("*.md"), *ROOT.glob("*.md")])
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 NAMED = re.compile(r"(?:#|<!--|/\*|\{#) ([\w./-]+\.\w+)(?: -->| \*/| #\})?\n")
 
@@ -132,9 +132,9 @@ def test_every_name_setting_and_option_is_in_the_manual():
     assert [name for name in names if not re.search(rf"`(@|sweepbook\.)?{name}\b", whole)] == []
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", BLOCK.sub("", text_of(page))):
-        target = DOCS / (path or f"{page}.md")
+    for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", re.sub("`.*?`", "", BLOCK.sub("", read(page)))):
+        target = page.parent / (path or page.name)
         assert target.exists(), path
         assert not anchor or anchor in map(slug, re.findall(r"(?m)^#+ (.*)", read(target))), anchor
