@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -28,7 +29,7 @@ def round_off(sizes: Floats) -> float:
 def pieces(item: Any) -> Iterator[Any]:
     """The words and numbers in a text, a complex number or a table. An `int` is a count."""
     if isinstance(item, str):
-        for place, text in enumerate(_NUMBER.split(item)):
+        for place, text in enumerate(_NUMBER.split(unicodedata.normalize("NFC", item))):
             if place % 2 == 0:
                 yield " ".join(text.split())
             else:

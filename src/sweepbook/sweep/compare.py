@@ -200,6 +200,8 @@ def compare(
     old: Json, new: Json, tolerance: float = TOLERANCE, of_values: Mapping[str, Tolerance] | None = None
 ) -> list[Change]:
     """Every way in which the table `new` differs from `old`. A value may have a tolerance of its own."""
+    if old == new:
+        return []
     if changes := list(_grid_changes(old, new)):
         return changes
     for was, now in zip(old["controls"], new["controls"], strict=True):

@@ -14,6 +14,8 @@ ROUND_OFF = 1e-12
 """The share of a quantity's size below which machines may disagree."""
 TOP_DECADES = 12
 """The same share, on a log axis."""
+LARGEST_COUNT = 1e13
+"""A larger float may well be whole by chance."""
 _LINEAR = Scale()
 
 
@@ -73,7 +75,8 @@ def summarise(rows: Floats, window: Floats, scale: Scale = _LINEAR) -> Floats:
         shown = np.clip(drawn[cut], ends[:, :1], ends[:, 1:])
         summary[cut, SHAPE] += _shape(shown, ends[:, 0], ends[:, 1], gaps)
     # Among small whole numbers, the shape already shows a change of 1.
-    large = np.flatnonzero(scale.inverse(np.maximum(-low, high)) > 255)
+    size = scale.inverse(np.maximum(-low, high))
+    large = np.flatnonzero((size > 255) & (size < LARGEST_COUNT))
     if len(large) and len(whole := large[whole_rows(rows[large])]):
         summary[whole, CHECKSUM] = _checksum(rows[whole])
     if scale.kind == "log":

@@ -13,7 +13,7 @@ from sweepbook.model.views import PanelSpec
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.record import arrays_of
 from sweepbook.sweep.result import Sweep, SweptPanel
-from sweepbook.sweep.summary import FIELDS, ROUND_OFF, TOP_DECADES
+from sweepbook.sweep.summary import FIELDS, LARGEST_COUNT, ROUND_OFF, TOP_DECADES
 
 FORMAT = 2
 SHAPE_DECIMALS = 4
@@ -66,7 +66,7 @@ def _numbers(numbers: Floats, digits: Any = None) -> Column[Any]:
 def _is_whole(column: Column[Any]) -> bool:
     """Whether a value is a count: a whole number wherever it is a finite one."""
     return any(type(item) in (int, float) for item in column.pool) and all(
-        not math.isfinite(item) or (item.is_integer() and abs(item) <= 2**53)
+        not math.isfinite(item) or (item.is_integer() and abs(item) < LARGEST_COUNT)
         for item in column.pool
         if type(item) is float
     )
