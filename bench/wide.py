@@ -1,18 +1,23 @@
-"""Every command on books of awkward shapes, and 200 pages beside MkDocs Material.
+"""Every command on books of awkward shapes, and the ratios for a book of 200 pages.
 
 uv run --group bench bench/wide.py [BOOK ...]
+uv run --group bench bench/wide.py --ratios [--released PROGRAM]
 """
 
+import argparse
+import shutil
+import subprocess
 import sys
 import tempfile
 import time
 from itertools import count
 from pathlib import Path
 
-from measure import SWEEPBOOK, emptied, print_table, timed
+from measure import BENCH, SWEEPBOOK, emptied, print_table, timed
 
 import sweepbook
 
+RELEASED = "de22e8c"
 MODELS = """
 import time
 import numpy as np
@@ -105,7 +110,6 @@ def row(book):
 
     home, edits = book / "content/index.md", count()
     only_prose = (book / "mkdocs.yml").exists()
-    mkdocs = [sys.executable, "-m", "mkdocs", "build", "-f", book / "mkdocs.yml", "-d", book / "material"]
     return [
         once("build", book),
         once("build", book, before=lambda: home.write_text(f"{home.read_text()}\nEdit {next(edits)}.\n")),
@@ -114,7 +118,6 @@ def row(book):
         "" if only_prose else once("export", "figures", book),
         once("export", "epub", book),
         once("export", "pdf", book),
-        f"{timed(mkdocs, repeat=1).seconds:.1f}" if only_prose else "",
     ]
 
 
@@ -131,26 +134,65 @@ def cores(book):
     )
 
 
+def installed_release(work):
+    """The `sweepbook` program of the released commit, in an environment of its own."""
+    subprocess.run(["uv", "venv", "-q", "--python", sys.executable, work / "released"], check=True)
+    source = f"sweepbook @ git+{BENCH.parent.resolve().as_uri()}@{RELEASED}"
+    subprocess.run(["uv", "pip", "install", "-q", "--python", work / "released", source], check=True)
+    return work / "released/bin/sweepbook"
+
+
+def ratios(work, released):
+    """Builds beside MkDocs Material's, as medians of three; and one PDF beside the released commit's."""
+    book, edits = written(work / "long", pages(200)), count()
+    earlier, page = shutil.copytree(book, work / "earlier"), book / "content/p100.md"
+    mkdocs = [sys.executable, "-m", "mkdocs", "build", "-f", book / "mkdocs.yml", "-d", work / "material"]
+    peer = timed(mkdocs).seconds
+    cold = timed([*SWEEPBOOK, "build", book], before=lambda: emptied(book / ".sweepbook", book / "site"))
+    edited = timed(
+        [*SWEEPBOOK, "build", book],
+        before=lambda: page.write_text(f"{page.read_text()}\nEdit {next(edits)}.\n"),
+    )
+    # Either PDF follows a build, so that its formulas are set already.
+    timed([released, "build", earlier], repeat=1)
+    before = timed([released, "export", "pdf", earlier], repeat=1).seconds
+    pdf = timed([*SWEEPBOOK, "export", "pdf", book], repeat=1)
+    rows = [
+        ("Cold build ÷ MkDocs Material", cold.seconds, peer, 1.0),
+        ("After one page's edit ÷ MkDocs Material", edited.seconds, peer, 0.25),
+        (f"PDF ÷ {RELEASED}", pdf.seconds, before, 0.5),
+    ]
+    print_table(
+        ["200 pages, 6,000 formulas", "ours", "theirs", "ratio", "target"],
+        [[name, f"{a:.2f} s", f"{b:.2f} s", f"{a / b:.2f}", target] for name, a, b, target in rows],
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("books", nargs="*", metavar="BOOK", help="only the books whose names hold this word")
+    parser.add_argument("--ratios", action="store_true", help="only the ratios for 200 pages")
+    parser.add_argument(
+        "--released", metavar="PROGRAM", help=f"`sweepbook` of {RELEASED} (default: install it)"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        if not args.ratios:
+            chosen = [name for name in BOOKS if not args.books or any(word in name for word in args.books)]
+            print_table(
+                ["seconds", "build", "prose edit", "build()", "diff", "figures", "EPUB", "PDF"],
+                [
+                    [name, *row(written(work / str(number), BOOKS[name]))]
+                    for number, name in enumerate(chosen)
+                ],
+            )
+        if not args.ratios and not args.books:
+            cores(written(work / "slow", placed("slow")))
+            print(f"sweepbook --help: {timed([*SWEEPBOOK, '--help'], repeat=9).seconds:.2f} s\n")
+        if not args.books:
+            ratios(work, args.released or installed_release(work))
+
+
 if __name__ == "__main__":
-    chosen = [name for name in BOOKS if not sys.argv[1:] or any(word in name for word in sys.argv[1:])]
-    with tempfile.TemporaryDirectory() as work:
-        rows = [
-            [name, *row(written(Path(work, str(number)), BOOKS[name]))] for number, name in enumerate(chosen)
-        ]
-        print_table(
-            [
-                "seconds",
-                "build",
-                "prose edit",
-                "build()",
-                "diff",
-                "figures",
-                "EPUB",
-                "PDF",
-                "MkDocs Material",
-            ],
-            rows,
-        )
-        if not sys.argv[1:]:
-            cores(written(Path(work, "slow"), placed("slow")))
-            print(f"sweepbook --help: {timed([*SWEEPBOOK, '--help'], repeat=9).seconds:.2f} s")
+    main()

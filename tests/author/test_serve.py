@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import socket
@@ -36,6 +37,22 @@ def get(url, **headers):
     found = response.status, response.read().decode()
     connection.close()
     return found
+
+
+def builds_until_saved(url, file):
+    """Wait for the preview to rest, save a file, and count the builds that start until it is served."""
+    connection = HTTPConnection(urlsplit(url).netloc)
+    connection.request("GET", "/.sweepbook/events")
+    statuses = (json.loads(line[5:]) for line in connection.getresponse() if line.startswith(b"data:"))
+    next(status for status in statuses if not status["building"])
+    file.write_text("Saved.")
+    count = 0
+    for status in statuses:
+        count += status["building"]
+        if not status["building"] and get(url + file.name)[0] == 200:
+            break
+    connection.close()
+    return count
 
 
 def alive(pid):
@@ -147,8 +164,8 @@ def test_a_model_that_writes_into_the_book_starts_no_endless_round(tmp_path, ser
     book = heat_book(tmp_path, **{"heat.py": 'with open("runs.txt", "a") as f: f.write("x")\n' + HEAT})
     url = serve(book)[1]
     eventually(lambda: "13.9%" in get(url)[1])
-    time.sleep(4)
-    assert (book / "runs.txt").read_text() == "x"
+    assert builds_until_saved(url, book / "content/b.txt") == 1
+    assert (book / "runs.txt").read_text() == "xx"
 
 
 def test_new_prose_waits_for_no_model_but_a_fresh_build_has_the_last_word(tmp_path, serve):
@@ -166,6 +183,36 @@ def test_new_prose_waits_for_no_model_but_a_fresh_build_has_the_last_word(tmp_pa
     assert "12.5%" in get(url)[1]
     gate.unlink()
     eventually(lambda: "25.0%" in get(url)[1])
+
+
+def test_a_notebook_shows_before_its_sweep_and_its_own_files_start_no_build(tmp_path, serve):
+    gate, runs = tmp_path / "gate", tmp_path / "runs"
+    gate.touch()
+    notebook = f"""
+        # Waves
+
+        ```{{python}}
+        import os, time
+        from ipywidgets import interact
+        os.makedirs("out", exist_ok=True)
+        for name in ("out/data.txt", "helper.py", "{runs}"):
+            with open(name, "a") as file: file.write("#")
+
+        @interact(k=(1, 3))
+        def square(k=2):
+            while k != 2 and os.path.exists("{gate}"): time.sleep(0.05)
+            print("Square:", k * k)
+        ```
+    """
+    url = serve(
+        write_files(tmp_path / "book", {"content/index.qmd": notebook}), "--port", "0", "--jobs", "1"
+    )[1]
+    eventually(lambda: "Square: 4" in get(url)[1])
+    assert 'type="range"' not in get(url)[1] or 'max="2"' not in get(url)[1]
+    gate.unlink()
+    eventually(lambda: 'max="2"' in get(url)[1])
+    assert get(url + "out/data.txt")[0] == get(url + "helper.py")[0] == 404
+    assert builds_until_saved(url, tmp_path / "book/content/b.txt") == 1
 
 
 def test_downloads_follow_the_pages(tmp_path, serve):

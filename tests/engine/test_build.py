@@ -23,6 +23,21 @@ def test_a_build_ends_with_each_pages_states_and_weight(tmp_path, capsys):
     assert (tmp_path / "site/.nojekyll").exists()
 
 
+def test_a_pages_weight_counts_the_frames_of_its_formulas(tmp_path):
+    model = HEAT.replace(
+        'Panel(Line(x, kept * np.sin(mode * np.pi * x), label="now"), x_label="x", y_label="u"),', ""
+    )
+    built = build(heat_book(tmp_path, **{"heat.py": model}))
+    on_disk = sum(map(len, files_of(built.out / "frames").values()))
+    assert built.output.pages[0].frames == on_disk > 10_000
+
+
+def test_a_missing_library_is_named_by_its_package(tmp_path):
+    book = heat_book(tmp_path, **{"heat.py": "import skfem.helpers\n" + HEAT})
+    with pytest.raises(BookError, match=r"heat\.py:1: .*pip install scikit-fem"):
+        build(book)
+
+
 def test_a_changed_model_changes_the_names_of_its_frames(tmp_path):
     book = heat_book(tmp_path)
     before = files_of(build(book).out)

@@ -7,9 +7,10 @@ from urllib.parse import quote
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import files_of, write_files
+from support import COOLING, HEAT, files_of, heat_book, write_files
 
-from sweepbook import BookError, build
+from sweepbook import BookError, build, export_figures, export_html
+from sweepbook.cli import main
 from sweepbook.prose.file_mentions import FileMentions
 
 EPUB = '[tool.sweepbook]\ntitle = "Book"\nepub = true\n'
@@ -103,6 +104,54 @@ def test_a_folder_linked_from_outside_is_published_as_far_as_pages_refer_to_it(t
     }
     assert "content/far/secret.csv" in notes
     assert "content/far/diary.md" in notes
+
+
+TEACHERS = {
+    "pyproject.toml": EPUB + 'url = "https://example.org/"',
+    "zebra.py": HEAT.replace("cooling", "zebra"),
+    "content/index.md": f"""# Heat
+{COOLING}
+/// profile | teacher
+## Zebra
+Zebra,[^z] as in [@zebra] and [the key](zebra.md). ![A key](zebra.svg)
+{COOLING.replace("heat:cooling", "zebra:zebra")}
+[^z]: Zebra.
+///
+
+::: {{.content-visible when-profile="teacher"}}
+{{{{< include _zebra.md >}}}}
+:::
+""",
+    "content/zebra.md": "---\nProfile: [Teacher, tutor]\n---\n# Zebra\n\n[Marks](marks.csv)",
+    "content/_zebra.md": "Zebra.",
+    "content/marks.csv": "zebra",
+    "content/zebra.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
+    "content/works.bib": "@book{zebra, author={Zebra, A.}, title={Stripes}, year=1900}",
+}
+
+
+def test_the_students_edition_holds_no_trace_of_the_teachers_even_in_the_same_folder(tmp_path):
+    book = heat_book(tmp_path, **TEACHERS)
+    for make, options, only_teachers in [
+        (
+            build,
+            {},
+            {"zebra.html", "zebra.svg", "marks.csv", "tables/zebra.json", "book.epub/book/nav.xhtml"},
+        ),
+        (export_html, {}, {"zebra.html"}),
+        (export_figures, {"formats": "svg"}, {"zebra.svg", "manifest.json"}),
+    ]:
+        teachers = make(book, profile="TEACHER", strict=True, **options).out
+        assert only_teachers <= set(holding(files_of(teachers), "zebra"))
+        students = files_of(make(book, strict=True, **options).out)
+        assert holding(students, "zebra") == []
+        assert holding(students, "cooling")
+
+
+@pytest.mark.parametrize("command", [["build"], ["diff"], ["export", "epub"], ["export", "html"]])
+def test_an_unknown_profile_names_the_nearest(tmp_path, capsys, command):
+    assert main([*command, str(heat_book(tmp_path, **TEACHERS)), "--profile", "techer"]) == 1
+    assert "Did you mean 'teacher'? Choose from: teacher, tutor." in capsys.readouterr().err
 
 
 NAMES = st.text("aAé _-1(&", min_size=1, max_size=4).filter(lambda name: name == name.strip())

@@ -18,7 +18,7 @@ PRINT_ASSETS = PACKAGE / "assets" / "print"
 FAMILIES = {"serif": "Source Serif 4", "sans": "Source Sans 3"}
 _FONT_FILE = re.compile(r".*?-\d-(?P<script>.+)-(?P<weight>\d00)-(?P<style>\w+)\.woff2")
 _KATEX_FONT = re.compile(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII = bytes(range(128))
 _COMMENT = re.compile(r"^\s*/\*(?:(?!\*/).)*\*/\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
 
 
@@ -105,7 +105,7 @@ class Assets:
 
     def style(self, template: str, sheets: Iterable[Path], texts: Iterable[str], **context: object) -> str:
         """A template around our own `sheets`, with the fonts for the scripts that `texts` are written in."""
-        characters = {letter for text in texts for run in _NOT_ASCII.findall(text) for letter in run}
+        characters = set(b"".join(text.encode().translate(None, _ASCII) for text in texts).decode())
         faces = []
         for family, name in FAMILIES.items():
             for file in sorted((VENDOR / family).glob("*.woff2")):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from sweepbook.book import Book
 from sweepbook.errors import BookError
-from sweepbook.publish.export.epub import make_epub
 from sweepbook.publish.rendering import file_stem
 from sweepbook.settings import place_of
 from sweepbook.sweep.blame import blamed
@@ -37,6 +36,9 @@ def downloads(book: Book) -> tuple[list[Download], list[BookError]]:
     """The files, and the warnings that making the EPUB gave."""
     offered, warnings = [], list[BookError]()
     if book.settings.epub:
+        # This loads Pillow and all the code for print.
+        from sweepbook.publish.export.epub import make_epub
+
         content, warnings = make_epub(book)
         offered.append(Download(f"{file_stem(book)}.epub", content))
     for name, target in book.settings.downloads.items():

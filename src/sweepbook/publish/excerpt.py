@@ -45,14 +45,31 @@ class Excerpt:
             self._redirect(link)
         return Markup(element.html)
 
-    def _embed(self, node: LexborNode) -> None:
-        source = attribute(node, "src")
+    def _file(self, source: str) -> str:
+        """The file of the site that an address means, or ""."""
         url = urlsplit(source)
         name = posixpath.normpath(posixpath.join(posixpath.dirname(self._url), unquote(url.path))).lstrip("/")
-        content = None if url.scheme or url.netloc else self._book.read_file(name)
-        if content is not None:
+        return "" if url.scheme or url.netloc else name
+
+    def with_outputs(self, text: str) -> str:
+        """What a slot shows in one state, with the images and sounds that a widget made put inside."""
+        if ' src="' not in text:
+            return text
+        body = parse_html(text)
+        made = [
+            node
+            for node in body.css("[src]")
+            if self._file(attribute(node, "src")) in self._book.manuscript.made
+        ]
+        for node in made:
+            self._embed(node)
+        return (body.inner_html or "") if made else text
+
+    def _embed(self, node: LexborNode) -> None:
+        name = self._file(source := attribute(node, "src"))
+        if (content := self._book.read_file(name)) is not None:
             node.attrs["src"] = data_url(name, content)
-        elif url.scheme != "data":
+        elif not source.startswith("data:"):
             message = f"'{source}' is not in content/, so {self._placed.id}.html does not hold it."
             self.warnings.append(BookError(message, self._placed.where))
 

@@ -48,10 +48,10 @@ class Embedder:
     def script(self, url: str) -> Markup:
         return Markup(re.sub(r"(?i)<(?=/script|!--)", r"\\x3c", self.assets.files[url].decode()))
 
-    def files(self, settings: object) -> dict[str, str]:
-        """Each file that the script's settings name, and each folder of tiles that those files name."""
+    def files(self, settings: object, html: str) -> dict[str, str]:
+        """Each file that the script's settings or the HTML name, and each folder of tiles that those name."""
         found: dict[str, str] = {}
-        waiting = [json.dumps(settings).encode()]
+        waiting = [json.dumps(settings).encode(), html.encode()]
         while waiting:
             for name in dict.fromkeys(map(bytes.decode, _NAMED.findall(waiting.pop()))):
                 urls = [url for url in self.assets.files if url == name or url.startswith(f"{name}/")]
@@ -70,7 +70,8 @@ def one_file(
     excerpt = Excerpt(pages.book, page, placed)
     texts = [excerpt.html, *excerpt.works, *(note for _, note in excerpt.notes)]
     has_maths = any("katex" in text for text in texts)
-    alone = replace(page, html=excerpt.html, illustrations=(placed,), has_maths=has_maths)
+    inlined = replace(placed, slots=tuple(slot.map(excerpt.with_outputs) for slot in placed.slots))
+    alone = replace(page, html=excerpt.html, illustrations=(inlined,), has_maths=has_maths)
     more = {"base": "", "excerpt": excerpt, "embed": Embedder(pages), "in_cell": in_cell}
     return pages.render("standalone.html", page.page.url, alone, None, **more), excerpt.warnings
 
