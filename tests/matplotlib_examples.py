@@ -26,6 +26,7 @@ def curves():
     axes.annotate("peak", (1.57, 1), (4, 1.3), arrowprops={"arrowstyle": "->"}, rotation=20)
     axes.set(title="Waves", xlabel="time $t$", ylabel="height")
     axes.legend(loc="upper left", bbox_to_anchor=(1.02, 1))
+    axes.secondary_xaxis("top", functions=(np.negative, np.negative))
     axes.grid()
     return figure
 

@@ -93,6 +93,15 @@ def test_only_a_crowd_becomes_pixels_and_print_stays_vector():
     assert b"/Subtype /Image" not in file.getvalue()
 
 
+def test_an_area_that_runs_far_off_its_axes_keeps_its_edge():
+    def triangle(reach):
+        axes = plt.subplots(subplot_kw={"xlim": (0, 2), "ylim": (0, 2)})[1]
+        axes.fill([0, reach, reach], [0, reach, 0])
+        return png(printed(capture(axes).stored))
+
+    assert difference(triangle(3), triangle(1e12)) < 5
+
+
 def test_the_settings_of_the_moment_hold():
     plain = capture(curves()).stored
     with plt.rc_context({"font.family": "serif", "mathtext.fontset": "cm"}):

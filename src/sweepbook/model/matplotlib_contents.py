@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.category import StrCategoryLocator
 from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.contour import ContourSet
@@ -101,7 +102,8 @@ def _entry(artists: list[Any], read: Any, logs: frozenset[str]) -> Contents:
 
 
 def _title(axes: Any) -> str:
-    return " ".join(filter(None, (axes.get_title(side) for side in ("left", "center", "right"))))
+    sides = ("left", "center", "right") if isinstance(axes, Axes) else ()  # A secondary axis has no title.
+    return " ".join(filter(None, (axes.get_title(side) for side in sides)))
 
 
 def _legend(legends: Iterable[Any]) -> str:

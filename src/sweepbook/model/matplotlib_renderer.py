@@ -20,7 +20,7 @@ from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, Transform
+from matplotlib.transforms import Affine2D, Bbox, Transform
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -298,13 +298,20 @@ class SvgRenderer(RendererBase):
         if style.startswith(" fill='none'") and " stroke=" not in style and not hatched:
             return
         is_line = rgbFace is None and not hatched
+        around = (-self.width, -self.height, 2 * self.width, 2 * self.height)
         data, extent = self._outline(
             path,
             transform,
-            clip=(-self.width, -self.height, 2 * self.width, 2 * self.height) if is_line else None,
+            clip=around if is_line else None,
             simplify=is_line and path.should_simplify,
             sketch=gc.get_sketch_params(),
         )
+        if data and not is_line and max(map(abs, extent)) > FAR:
+            # Browsers misdraw, or drop, an area that reaches so far.
+            near = path.cleaned(transform, remove_nans=True, curves=True).clip_to_bbox(
+                Bbox.from_extents(*around)
+            )
+            data, extent = self._outline(near, Affine2D())
         if data:
             self._add(gc, style, f"<path d='{data}'/>", extent, gc.get_linewidth() * UNITS_PER_POINT / 2)
         if data and hatched:
