@@ -1,7 +1,6 @@
-// The part of Plotly that draws marks: its core, which has the scatter trace, and the heatmap trace.
+// The part of Plotly that draws marks: its core, which has the scatter trace and images.
+// It is handed to the page's loader, and kept off `window`, where a plain Plotly figure has its own.
 
 import Plotly from "plotly.js/lib/core";
-import heatmap from "plotly.js/lib/heatmap";
 
-Plotly.register([heatmap]);
-window.Plotly = Plotly;
+document.currentScript.data = Plotly;

@@ -1,6 +1,5 @@
 """Signs that a figure will not look as its author expects."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,21 +7,12 @@ import numpy as np
 from sweepbook.draw.extents import flattened, own_extents
 from sweepbook.sweep.result import Sweep
 
-_TEX = re.compile(r"\$(?:[A-Za-z]|(?![\s)\]])[^$]*[\\_^][^$]*(?<![\s(\[]))\$(?!\d)")
-
-
-def _labels(sweep: Sweep) -> Iterator[str]:
-    yield from map(sweep.label, (*sweep.grid.names, *sweep.values))
-    for panel in sweep.panels:
-        yield from (spec.label for look in panel.spec.pool for spec in (look.x, look.y))
-        for words in panel.words.pool:
-            yield from (words.title, *words.labels)
-
 
 def advice(sweep: Sweep) -> Iterator[str]:
     """Sentences that go on from the illustration's name."""
     grid = sweep.grid
     for number, panel in enumerate(sweep.panels, 1):
+        yield from panel.figures.warnings if panel.figures else ()
         for axis in "xy":
             if (count := flattened(panel, axis, grid)) > grid.size / 2:
                 yield (
@@ -30,11 +20,9 @@ def advice(sweep: Sweep) -> Iterator[str]:
                     f"{count:,} of {grid.size:,} states fill under 2% of it. "
                     f'Set {axis}_range=(low, high) or {axis}_range=Follow(), or {axis}_scale="log".'
                 )
-            is_log = all(look.axis(axis).scale.kind == "log" for look in panel.spec.pool)
+            is_log = all(spec.axis(axis).scale.kind == "log" for spec in panel.spec.pool)
             if is_log and panel.series and np.isnan(own_extents(panel, axis, grid)[0]).all():
                 yield (
                     f"panel {number}, the log {axis} axis has no number above zero to show in any state. "
                     f'Draw np.abs() of the data, or set {axis}_scale="symlog".'
                 )
-    if label := next((text for text in _labels(sweep) if "$" in text and _TEX.search(text)), ""):
-        yield f"the label '{label}' is shown as typed: labels are plain text. Use Unicode, as in R₀ or ω²."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sweepbook.model.grid import Grid
-from sweepbook.model.marks import CHANNELS
+from sweepbook.model.marks import KINDS
 from sweepbook.model.scales import Floats
 from sweepbook.model.views import PanelSpec
 from sweepbook.sweep.column import Column, interned
@@ -13,38 +13,35 @@ from sweepbook.sweep.summary import HIGH, LOW, POINTS
 FLAT_SHARE = 0.02
 
 
-def _role(look: PanelSpec, mark: int, array: int, axis: str) -> str:
-    """What an array asks of an axis: nothing, its own range, room for its cells, or the baseline as well."""
-    if mark >= len(look.marks):
-        return ""
-    style = look.marks[mark]
-    if list(CHANNELS.get(style.kind, {}).values())[array : array + 1] != [axis]:
-        return ""
-    if style.kind == "bars":
-        return "cells" if axis == "x" else "range" if look.y.scale.kind == "log" else "baseline"
-    return "cells" if style.kind == "heatmap" and axis != "z" else "range"
+def _on_axis(spec: PanelSpec, mark: int, array: int, axis: str) -> tuple[str, str, bool] | None:
+    """The mark's kind, the array's name and whether the axis must reach 0; None if it is not on the axis."""
+    arrays = spec.marks[mark].arrays if mark < len(spec.marks) else ()
+    if array >= len(arrays) or arrays[array].axis != axis:
+        return None
+    kind = spec.marks[mark].kind
+    return kind, arrays[array].name, KINDS[kind].FROM_ZERO and axis == "y" and spec.y.scale.kind != "log"
 
 
 def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Floats]:
     """The least and greatest coordinate of each state's marks; NaN where it has none."""
     low, high = np.full(grid.shape, np.nan), np.full(grid.shape, np.nan)
     for (mark, array), series in panel.series.items():
-        roles = np.array([_role(look, mark, array, axis) for look in panel.spec.pool])[panel.spec.codes]
-        if np.all(roles == ""):
-            continue
-        least, most, points = (series.summary[..., field] for field in (LOW, HIGH, POINTS))
-        with np.errstate(all="ignore"):
-            room = np.where(roles == "cells", np.where(points > 1, (most - least) / (points - 1), 1) / 2, 0)
-        baseline = np.where(roles == "baseline", 0, np.nan)
-        low = np.fmin(low, np.where(roles == "", np.nan, np.fmin(least - room, baseline)))
-        high = np.fmax(high, np.where(roles == "", np.nan, np.fmax(most + room, baseline)))
+        roles, codes = interned(_on_axis(spec, mark, array, axis) for spec in panel.spec.pool)
+        for code, role in enumerate(roles):
+            if role is None:
+                continue
+            kind, name, from_zero = role
+            least, most = KINDS[kind].extent(name, *(series.summary[..., each] for each in (LOW, HIGH, POINTS)))
+            present, zero = codes[panel.spec.codes] == code, 0 if from_zero else np.nan
+            low = np.fmin(low, np.where(present, np.fmin(least, zero), np.nan))
+            high = np.fmax(high, np.where(present, np.fmax(most, zero), np.nan))
     return low, high
 
 
 def shared_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Floats]:
     """The same, widened over all the states that share the axis."""
     low, high = own_extents(panel, axis, grid)
-    kinds, codes = interned((look.axis(axis).scale, look.axis(axis).follow) for look in panel.spec.pool)
+    kinds, codes = interned((spec.axis(axis).scale, spec.axis(axis).follow) for spec in panel.spec.pool)
     for code, (_, follow) in enumerate(kinds):
         if follow != "":
             across = tuple(a for a in range(len(grid.shape)) if follow is None or a != grid.axis(follow))
@@ -63,8 +60,8 @@ def extent_columns(panel: SweptPanel, axis: str, grid: Grid) -> list[Column[floa
 def flattened(panel: SweptPanel, axis: str, grid: Grid) -> int:
     """In how many states an axis that holds still squeezes all the marks into a sliver of itself."""
     free = [
-        spec.follow is None and None in (spec.low, spec.high)
-        for spec in (look.axis(axis) for look in panel.spec.pool)
+        asked.follow is None and None in (asked.low, asked.high)
+        for asked in (spec.axis(axis) for spec in panel.spec.pool)
     ]
     (low, high), (least, most) = own_extents(panel, axis, grid), shared_extents(panel, axis, grid)
     with np.errstate(all="ignore"):

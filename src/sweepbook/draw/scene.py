@@ -1,12 +1,21 @@
-"""A panel with nothing left to decide. Both renderers draw exactly this."""
+"""A panel with nothing left to decide. Every painter draws exactly this."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from sweepbook.draw import theme
-from sweepbook.model.marks import Style
+from sweepbook.model.marks import KINDS
 from sweepbook.model.scales import Floats, Scale
+from sweepbook.model.shapes import Path, Raster, Shape, Symbols, on_color_axis
+from sweepbook.model.styles import Style
 from sweepbook.model.views import Words
+from sweepbook.model.captured import StoredFigure
+
+FAR = 1e150
 
 
 class Axis(NamedTuple):
@@ -18,45 +27,158 @@ class Axis(NamedTuple):
     high: float
     ticks: tuple[tuple[float, str], ...]
     categories: tuple[str, ...] = ()
+    reversed: bool = False
+    unit: str = ""
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Its left and right end, or its foot and its top, in drawn coordinates."""
+        low, high = self.scale.forward([self.low, self.high]).tolist()
+        return (high, low) if self.reversed else (low, high)
+
+    def share(self, data: ArrayLike) -> Floats:
+        """How far along the axis each number lies, from 0 to 1. What has no place on it is NaN."""
+        (start, end), drawn = self.ends, self.scale.forward(data)
+        with np.errstate(all="ignore"):
+            return np.where(np.isfinite(drawn), np.clip((drawn - start) / (end - start), -FAR, FAR), np.nan)
+
+    def at(self, shares: Floats) -> Floats:
+        """The numbers that lie so far along it."""
+        start, end = self.ends
+        return self.scale.inverse(start + shares * (end - start))
+
+    def ticks_along(self, length: float) -> list[tuple[float, str]]:
+        """Each tick's distance along an axis of this length, and its text."""
+        places = self.share([place for place, _ in self.ticks]) * length
+        return [(place, text) for place, (_, text) in zip(places.tolist(), self.ticks, strict=True)]
+
+
+class ColorBar(NamedTuple):
+    """A panel's colour axis and colour map. Its heading is the label of the mark numbered `mark`."""
+
+    axis: Axis
+    colormap: str
+    mark: int
+    shown: bool
+
+
+def _halo(shape: Shape) -> Shape | None:
+    if isinstance(shape, Path) and shape.width:
+        return shape._replace(color="paper", width=shape.width + theme.HALO, dash="solid")
+    if isinstance(shape, Symbols) and shape.symbol in theme.STROKED_SYMBOLS:
+        return shape._replace(color="paper", width=shape.width + theme.HALO, colors="")
+    if isinstance(shape, Symbols) and not shape.sizes:
+        return shape._replace(color="paper", size=shape.size + 1.3 * theme.HALO, colors="")
+    return None
+
+
+@lru_cache(maxsize=256)
+def _shapes(marks: tuple[Style, ...]) -> tuple[tuple[Shape, ...], ...]:
+    shapes = [KINDS[mark.kind].shapes(mark) for mark in marks]
+    if any(isinstance(s, Raster) or (isinstance(s, Path) and s.band) for own in shapes for s in own):
+        # No one colour stands out from both ends of a colour map, so what lies over one gets a pale edge.
+        return tuple((*filter(None, map(_halo, own)), *own) for own in shapes)
+    return tuple(shapes)
+
+
+def uses_color_axis(mark: Style) -> bool:
+    return any(map(on_color_axis, KINDS[mark.kind].shapes(mark)))
 
 
 class Layout(NamedTuple):
-    """A panel's axes, and its marks with every colour, form and size filled in.
-
-    A bar's `form` is its hatch, and a contour's `levels` are set. `z` is the colour axis, if the panel has a
-    heatmap. A plain Plotly figure is the only mark of its panel, and ignores the axes.
-    """
+    """A panel's axes, and its marks with every colour, pattern and size filled in."""
 
     x: Axis
     y: Axis
-    z: Axis | None
+    colors: ColorBar | None
     equal: bool
     marks: tuple[Style, ...]
+    aspect: float = 0
 
     @property
-    def opaque(self) -> bool:
-        return bool(self.marks) and self.marks[0].kind == "plotly"
+    def z(self) -> Axis | None:
+        """The colour axis, if the panel shows a bar for it."""
+        return self.colors.axis if self.colors and self.colors.shown else None
 
     @property
-    def margins(self) -> tuple[int, int, int, int]:
-        """Top, right, bottom and left on screen. Both renderers use them, so that nothing jumps."""
-        longest = max((len(text) for _, text in self.y.ticks), default=0)
-        left = min(16 + 7 * max(longest, 3) + (20 if self.y.label else 0), theme.WIDTH // 3)
-        return (
-            theme.MARGIN_TOP,
-            theme.COLORBAR_MARGIN if self.z else theme.MARGIN_RIGHT,
-            theme.MARGIN_BOTTOM,
-            left,
-        )
+    def shapes(self) -> tuple[tuple[Shape, ...], ...]:
+        """Each mark's shapes."""
+        return _shapes(self.marks)
+
+    @property
+    def order(self) -> list[int]:
+        """The numbers of the marks, from the back to the front."""
+        return sorted(range(len(self.marks)), key=lambda number: KINDS[self.marks[number].kind].LAYER)
+
+    def curves(self) -> list[tuple[int, Path]]:
+        """The stroked paths that run from point to point, each with the number of its mark."""
+        return [
+            (number, shape)
+            for number, mark in enumerate(self.marks)
+            for shape in KINDS[mark.kind].shapes(mark)
+            if isinstance(shape, Path) and shape.width and shape.join == "along"
+        ]
+
+    def axis(self, name: str) -> Axis | None:
+        """The axis that is called x or y."""
+        return {"x": self.x, "y": self.y}.get(name)
+
+    def places(self, mark: Style, array: int) -> list[int]:
+        """Where the categories of a mark's array stand on their axis; empty if it holds numbers."""
+        axis = self.axis(mark.arrays[array].axis)
+        return list(map(axis.categories.index, mark.categories[array])) if axis and mark.categories else []
+
+    def placed(self, mark: Style, array: int, numbers: Floats) -> Floats:
+        """A mark's array with its categories as places on their axis."""
+        if not (places := self.places(mark, array)):
+            return numbers
+        return np.array([*places, np.nan]).take(np.nan_to_num(numbers, nan=len(places)).astype(int))
+
+    def swatch(self, number: int) -> tuple[Shape, ...]:
+        """The shapes of a mark's sign in the legend. A mark that has the colour bar needs none."""
+        mark = self.marks[number]
+        if self.colors and self.colors.mark == number:
+            return ()
+        shapes = KINDS[mark.kind].swatch(mark)
+        return tuple(s for s in shapes if isinstance(s, Symbols) or (isinstance(s, Path) and not s.band))
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """One panel in one state. `arrays[m]` holds mark m's arrays, in the order of `CHANNELS`.
+    """One panel in one state: its marks' arrays, or else the whole figures that it holds.
 
+    `arrays[m]` holds the arrays that mark m was given, and `computed[m]` those that its kind made from them.
     They are flat and in data units, with NaN for a gap and with categories as places on the axis.
     """
 
     layout: Layout
     words: Words
     arrays: tuple[tuple[Floats, ...], ...]
+    computed: tuple[tuple[Floats, ...], ...]
+    figures: tuple[StoredFigure, ...] | None = None
+
+    def named(self, number: int) -> dict[str, Floats]:
+        """All the arrays of one mark, by the names that its shapes use."""
+        mark = self.layout.marks[number]
+        specs = (*mark.arrays, *KINDS[mark.kind].computed(mark))
+        arrays = (*self.arrays[number], *self.computed[number])
+        return {spec.name: array for spec, array in zip(specs, arrays, strict=True)}
+
+    @property
+    def color_label(self) -> str:
+        return self.words.labels[self.layout.colors.mark] if self.layout.colors else ""
+
+    def key(self) -> bytes:
+        """Bytes that differ between any two scenes that are drawn differently, for a cache."""
+        arrays = [array.tobytes() for mark in self.arrays for array in mark]
+        return repr((self.layout, self.words, self.figures, list(map(len, arrays)))).encode() + b"".join(arrays)
+
+    def in_words(self) -> list[str]:
+        """The numbers of the marks that can read theirs aloud, and then the labels of the others."""
+        read, labels = [], []
+        for number, (mark, label) in enumerate(zip(self.layout.marks, self.words.labels, strict=True)):
+            if words := KINDS[mark.kind].in_words(label, self.named(number), self.layout.x.categories):
+                read.append(words)
+            elif label:
+                labels.append(label)
+        return [*read, ", ".join(labels)]

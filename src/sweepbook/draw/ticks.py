@@ -1,6 +1,8 @@
-"""Round numbers along an axis, and their labels."""
+"""Round numbers and dates along an axis, and their labels."""
 
 import math
+
+import numpy as np
 
 from sweepbook.model.scales import Scale
 from sweepbook.model.values import in_full, power_of_ten
@@ -63,3 +65,38 @@ def ticks(scale: Scale, low: float, high: float) -> Ticks:
         return _linear(low, high)
     scientific = any(place and not 1e-3 <= abs(place) <= 1e4 for place in places)
     return tuple((place, _label(place, scientific)) for place in places)
+
+
+_SECOND, _DAY = 1000, 86_400_000
+# The steps that an axis of dates may take: a unit of numpy's, its length in milliseconds, and its multiples.
+_DATE_STEPS = (
+    ("ms", 1, (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+    ("s", _SECOND, (1, 2, 5, 10, 15, 30)),
+    ("m", 60 * _SECOND, (1, 2, 5, 10, 15, 30)),
+    ("h", 3600 * _SECOND, (1, 2, 3, 6, 12)),
+    ("D", _DAY, (1, 2, 3, 4, 7, 14)),
+    ("M", 30.44 * _DAY, (1, 2, 3, 4, 6)),
+    ("Y", 365.25 * _DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)),
+)
+
+
+def date_ticks(low: float, high: float) -> Ticks:
+    """Round dates or times between two counts of milliseconds, written as ISO 8601 has them.
+
+    A time has its day on a second line, where that differs from the tick before.
+    """
+    steps = [(unit, length, count) for unit, length, counts in _DATE_STEPS for count in counts]
+    unit, _, count = next(
+        (step for step in steps if (high - low) / (step[1] * step[2]) <= (4 if step[0] == "D" else 5)), steps[-1]
+    )
+    first, last = (np.datetime64(round(end), "ms").astype(f"M8[{unit}]").astype(int) for end in (low, high))
+    # Years are counted from 1970, and weeks start on Mondays.
+    origin = -1970 if unit == "Y" else 4 if unit == "D" and count >= 7 else 0
+    dates = np.arange(first - (first - origin) % count, last + 1, count).astype(f"M8[{unit}]")
+    found, day_before = [], ""
+    for date in dates:
+        if low <= (place := float(date.astype("M8[ms]").astype(int))) <= high:
+            day, _, time = str(date.astype("M8[m]") if unit == "h" else date).partition("T")
+            found.append((place, day if not time else time if day == day_before else f"{time}\n{day}"))
+            day_before = day
+    return tuple(found)

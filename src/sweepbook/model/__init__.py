@@ -3,7 +3,7 @@
 from sweepbook.model.controls import Checkbox, Choice, Slider
 from sweepbook.model.illustrations import Claim, Table, illustration
 from sweepbook.model.inputs import depends_on
-from sweepbook.model.kinds import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Line, Points, Rule, Text
+from sweepbook.model.marks import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Image, Line, Points, Rule, Steps, Text
 from sweepbook.model.scales import Symlog
 from sweepbook.model.shared import shared
 from sweepbook.model.values import Tex, Tolerance, Value
@@ -20,11 +20,13 @@ __all__ = [
     "ErrorBars",
     "Follow",
     "Heatmap",
+    "Image",
     "Line",
     "Panel",
     "Points",
     "Rule",
     "Slider",
+    "Steps",
     "Symlog",
     "Table",
     "Tex",

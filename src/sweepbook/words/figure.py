@@ -4,5 +4,4 @@ WORDS = {
     "plot": "A plot",
     "plot_of": "A plot of {y} against {x}",
     "pinned_label": "{label} (pinned)",
-    "pinned_apart": "The pinned state has other axes.",
 }

@@ -17,12 +17,13 @@ from matplotlib.transforms import Affine2D, ScaledTranslation
 from sweepbook.draw import theme
 from sweepbook.draw.scene import Scene
 from sweepbook.draw.static import grey
-from sweepbook.draw.static.box import Box
+from sweepbook.draw.box import Box
 from sweepbook.draw.static.frame import BAR_GAP, BAR_WIDTH, PAD, Sides, foot, names_height, sides
 from sweepbook.draw.static.lettering import Type, family_of
-from sweepbook.draw.static.marks import color_bar, color_label
-from sweepbook.draw.static.pen import Pen
-from sweepbook.draw.static.plot import HEADROOM, Keys, legend, paste, plot, set_ticks
+from sweepbook.draw.geometry import color_bar
+from sweepbook.draw.static.whole_figures import draw_figures
+from sweepbook.draw.static.pen import Bitmap, Pen
+from sweepbook.draw.static.plot import HEADROOM, Keys, legend, paste, plot, set_scale, set_ticks
 from sweepbook.draw.static.sheet import Sheet, settled
 from sweepbook.draw.theme import SMALLEST_TYPE
 from sweepbook.errors import BookError
@@ -65,16 +66,16 @@ class _Cell(NamedTuple):
     height: float
 
 
-class _Setter:
-    def __init__(self, press: PrintOptions, columns: int) -> None:
-        self.press = press
-        self.span = press.width - 2 * EDGE
+class _Composer:
+    def __init__(self, options: PrintOptions, columns: int) -> None:
+        self.options = options
+        self.span = options.width - 2 * EDGE
         self.cell = (self.span - GUTTER * (columns - 1)) / columns
         size = max(min(SMALLEST_TYPE + (self.cell - 120) / 80, 9), self.cell / 55, SMALLEST_TYPE)
         self.type, self.bold = Type(round(size, 1)), Type(round(size + 0.5, 1), 600)
         self.unit = size / 15
-        self.colors = grey.COLORS if press.grey else COLORS
-        self.sheet = Sheet(figsize=(press.width / 72, 1), dpi=press.dpi, facecolor="white")
+        self.colors = grey.COLORS if options.grey else COLORS
+        self.sheet = Sheet(figsize=(options.width / 72, 1), dpi=options.dpi, facecolor="white")
         self.sheet.faults = []
         FigureCanvasAgg(self.sheet)
         top = ScaledTranslation(0, 1, self.sheet.transFigure)  # type: ignore[arg-type]
@@ -94,11 +95,13 @@ class _Setter:
     def cells(self, scenes: Sequence[Scene], strip: bool) -> list[_Cell]:
         """Boxes of one height. Those of a strip have one width too, so that the eye can compare them."""
         height = min(0.72 * self.cell, 0.3 * self.cell + 9 * self.type.size)
-        if all(scene.layout.equal or scene.layout.opaque for scene in scenes):
+        if all(scene.layout.equal for scene in scenes):
             height = min(0.8 * self.cell, 1.4 * height)
+        if aspects := [scene.layout.aspect for scene in scenes if scene.layout.aspect]:
+            height = max(self.cell / min(aspects) - 3 * self.type.size, 4 * self.type.size)
         height = max(height, *(names_height(scene.layout.y, self.type, self.cell) for scene in scenes))
-        around = [sides(s.layout, color_label(s), self.type, self.cell, height) for s in scenes]
-        if strip and len({(s.layout.y, s.layout.z) for s in scenes}) == 1 and not scenes[0].layout.opaque:
+        around = [sides(s.layout, s.color_label, self.type, self.cell, height) for s in scenes]
+        if strip and len({(s.layout.y, s.layout.z) for s in scenes}) == 1 and scenes[0].figures is None:
             around = [each.shared(n == 0, n == len(scenes) - 1) for n, each in enumerate(around)]
         margins = [each.left + each.right for each in around]
         spare = len(scenes) * self.cell - sum(margins)
@@ -108,8 +111,8 @@ class _Setter:
             box = Box.within(scene.layout, width / self.unit, height / self.unit)
             if box.height * self.unit < height - 1:
                 each = each.refitted(scene.layout, self.type, self.cell, box.height * self.unit)
-            maps = grey.COLORMAPS if self.press.grey else theme.COLORMAPS
-            pen = Pen(box, self.unit, self.unit * min(self.press.dpi, 600) / 72, True, self.colors, maps)
+            maps = grey.COLORMAPS if self.options.grey else theme.COLORMAPS
+            pen = Pen(box, self.unit, self.unit * min(self.options.dpi, 600) / 72, True, self.options.grey, self.colors, maps)
             left = x + each.left + (width - box.width * self.unit) / 2
             # Names that slant alike can pass under their neighbour's without touching them.
             reach = cells[0].reach if strip and cells and scene.layout.x == scenes[0].layout.x else left - x
@@ -120,7 +123,7 @@ class _Setter:
     def row(self, cells: Sequence[_Cell], strip: bool) -> None:
         plots = [self.sheet.add_axes((0, 0, 1, 1)) for _ in cells]
         keys = [
-            {} if cell.scene.layout.opaque else plot(axes, cell.pen, cell.scene, self.type)
+            {} if cell.scene.figures is not None else plot(axes, cell.pen, cell.scene, self.type)
             for axes, cell in zip(plots, cells, strict=True)
         ]
         whole = [cells[0]._replace(room=self.span)]
@@ -140,7 +143,7 @@ class _Setter:
             self.y += max(map(self._legend, plots, [cell._replace(room=least) for cell in cells], keys))
         self.y += HEADROOM * self.type.size
         self.y = GUTTER + max(
-            (self._picture if cell.scene.layout.opaque else self._frame)(axes, cell)
+            (self._frame if cell.scene.figures is None else self._figures)(axes, cell)
             for axes, cell in zip(plots, cells, strict=True)
         )
 
@@ -157,7 +160,7 @@ class _Setter:
             return 0
         made = legend(axes, keys, self.type, cell.room, self.colors["ink"])
         made.set_bbox_to_anchor((cell.x, self.y), self.page)
-        return made.get_window_extent().height * 72 / self.press.dpi + 1
+        return made.get_window_extent().height * 72 / self.options.dpi + 1
 
     def _frame(self, axes: Axes, cell: _Cell) -> float:
         """Place the box and write around it. Returns where its words end."""
@@ -181,35 +184,28 @@ class _Setter:
         axes.set_ylabel(each.y_label, color=color, va="top", **type.style(each.y_label))
         axes.yaxis.set_label_coords(cell.left - each.left, middle, self.page)
         if each.z_ticks and (z := cell.scene.layout.z):
-            bar = self.sheet.add_axes((0, 0, 1, 1), frame_on=False, xticks=[], ylim=(z.low, z.high))
+            bar = self.sheet.add_axes((0, 0, 1, 1), frame_on=False, xticks=[])
+            set_scale(bar, "y", z)
             self.boxes[bar] = (cell.left + width + BAR_GAP, top, BAR_WIDTH, height)
-            paste(bar, color_bar(cell.pen, cell.scene))
+            paste(bar, Bitmap(color_bar(cell.scene.layout, cell.pen.stops, 256)))
             bar.yaxis.tick_right()
             set_ticks(bar.yaxis, each.z_ticks, type, color)
             bar.set_ylabel(each.z_label, color=color, **type.style(each.z_label))
             bar.yaxis.set_label_coords(cell.left + width + each.right, middle, self.page)
         return max(bottom + (type.height(under.label) + 2 if under.label else 0), self.y + tallest)
 
-    def _picture(self, axes: Axes, cell: _Cell) -> float:
-        from sweepbook.draw.static.snapshot import snapshot
-
-        height, pixel = cell.height + 2 * self.type.size, self.type.size / 12
-        axes.set(xticks=[], yticks=[])
-        try:
-            samples = pixel * self.press.dpi / 72
-            paste(axes, snapshot(cell.scene, cell.room / pixel, height / pixel, samples, self.press.grey))
-            axes.set_frame_on(False)
-        except BookError as error:
-            self.sheet.faults.append(f"a Plotly figure is printed as its alt text. {error}")
-            text = self.type.wrap(cell.scene.words.alt, cell.room - 2 * GUTTER)
-            axes.text(0.5, 0.5, text, ha="center", va="center", **self.type.style(text))
-            axes.spines[:].set(color=self.colors["grey"], linewidth=0.5)
-            height = self.type.height(text) + 2 * GUTTER
+    def _figures(self, axes: Axes, cell: _Cell) -> float:
+        """Place a panel's whole figures. Returns where they end."""
+        scene, options = cell.scene, self.options
+        height, faults = draw_figures(
+            axes, scene.figures or (), cell.room, dpi=options.dpi, grey=options.grey, alt=scene.words.alt
+        )
+        self.sheet.faults += faults
         self.boxes[axes] = (cell.x, self.y, cell.room, height)
         return self.y + height
 
     def finished(self) -> Sheet:
-        width, height = self.press.width, math.ceil(self.y - GUTTER + EDGE)
+        width, height = self.options.width, math.ceil(self.y - GUTTER + EDGE)
         self.sheet.set_size_inches(width / 72, height / 72)
         for axes, (left, top, across, down) in self.boxes.items():
             axes.set_position((left / width, 1 - (top + down) / height, across / width, down / height))
@@ -221,7 +217,7 @@ class _Setter:
 
 def _swatches(scene: Scene) -> dict[str, tuple[str, str, str]]:
     pairs = zip(scene.words.labels, scene.layout.marks, strict=True)
-    return {label: (style.kind, style.color, style.form) for label, style in pairs if label}
+    return {label: (style.kind, style.color, style.pattern) for label, style in pairs if label}
 
 
 def _columns(count: int, width: float, narrowest: float) -> int:
@@ -230,26 +226,28 @@ def _columns(count: int, width: float, narrowest: float) -> int:
     return math.ceil(count / math.ceil(count / most))
 
 
-def draw_sheet(moments: Sequence[StateFigure], press: PrintOptions) -> Sheet:
-    """One moment's panels side by side; or of several, a column for each moment and a row for each panel."""
+def draw_sheet(states: Sequence[StateFigure], options: PrintOptions) -> Sheet:
+    """One state's panels side by side; or of several, a column for each state and a row for each panel."""
     described = (
-        [replace(s, words=s.words._replace(alt=s.words.alt or m.alt)) for s in m.scenes] for m in moments
+        [replace(s, words=s.words._replace(alt=s.words.alt or m.alt)) for s in m.scenes] for m in states
     )
     panels = [list(scenes) for scenes in zip(*described, strict=True)]
-    if press.grey:
+    if options.grey:
         panels = [grey.in_grey(scenes) for scenes in panels]
-    strip = len(moments) > 1
+    strip = len(states) > 1
     rows = panels if strip else [[scenes[0] for scenes in panels]]
     count = len(rows[0])
-    columns = _columns(count, press.width, NARROWEST_IN_STRIP if strip else NARROWEST_PANEL)
+    columns = _columns(count, options.width, NARROWEST_IN_STRIP if strip else NARROWEST_PANEL)
     if not strip and count == 4:
         columns = min(columns, 2)
+    if not strip and any(scene.figures is not None for scene in rows[0]):
+        columns = 1
     with settled():
-        setter = _Setter(press, columns)
+        composer = _Composer(options, columns)
         for start in range(0, count, columns):
             for number, scenes in enumerate(rows):
-                cells = setter.cells(scenes[start : start + columns], strip)
+                cells = composer.cells(scenes[start : start + columns], strip)
                 if strip and number == 0:
-                    setter.headings([moment.heading for moment in moments[start : start + columns]], cells)
-                setter.row(cells, strip)
-        return setter.finished()
+                    composer.headings([state.heading for state in states[start : start + columns]], cells)
+                composer.row(cells, strip)
+        return composer.finished()

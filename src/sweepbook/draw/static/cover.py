@@ -7,7 +7,8 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from sweepbook.draw import theme
 from sweepbook.draw.scene import Scene
-from sweepbook.draw.static.box import Box
+from sweepbook.draw.box import Box
+from sweepbook.draw.geometry import path_points
 from sweepbook.draw.static.lettering import Type
 from sweepbook.draw.static.sheet import Sheet, settled
 
@@ -37,12 +38,11 @@ def draw_cover(title: str, description: str, authors: str, scenes: Sequence[Scen
         points = Affine2D().scale(1 / 72) + sheet.dpi_scale_trans
         for number, scene in enumerate(scenes):
             box = Box(scene.layout, ART.width, ART.height)
-            for style, arrays in zip(scene.layout.marks, scene.arrays, strict=True):
-                if style.kind == "line":
-                    x, y = (box.cut(box.points(*arrays)) + ART.min).T
-                    color = theme.DARK["orange" if number == len(scenes) // 3 else "blue"]
-                    line = Line2D(x, y, color=color, alpha=0.75, linewidth=0.9, transform=points)
-                    sheet.add_artist(line).set_clip_box(TransformedBbox(ART, points))
+            for mark, curve in scene.layout.curves():
+                x, y = (path_points(curve, scene.named(mark), box) + ART.min).T
+                color = theme.DARK["orange" if number == len(scenes) // 3 else "blue"]
+                line = Line2D(x, y, color=color, alpha=0.75, linewidth=0.9, transform=points)
+                sheet.add_artist(line).set_clip_box(TransformedBbox(ART, points))
         y = HEIGHT - 1.6 * MARGIN
         for words, size, weight, room, color in (
             (title, 38, 600, 160, "white"),

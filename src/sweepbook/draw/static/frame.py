@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
 from sweepbook.draw.scene import Axis, Layout
-from sweepbook.draw.static.box import ticks_along
 from sweepbook.draw.static.lettering import Type
 
 PAD = 3.0
@@ -18,7 +17,7 @@ Ticks = tuple[tuple[float, str], ...]
 
 def _thinned(axis: Axis, texts: list[str], sizes: list[float], length: float) -> Ticks:
     """Every n-th tick, for the least n at which no two labels touch. Zero is kept where there is one."""
-    places = [place for place, _ in ticks_along(axis, length)]
+    places = [place for place, _ in axis.ticks_along(length)]
     # A category's name that stuck out past the end of its axis would run into the other axis's labels.
     inside = [
         n for n, place in enumerate(places) if abs(place - length / 2) + sizes[n] / 2 <= length / 2 + PAD
@@ -59,7 +58,7 @@ def _foot_ticks(axis: Axis, type: Type, length: float, reach: float) -> tuple[Ti
     ticks = _thinned(axis, texts, [type.width(text) + 0.5 * type.size for text in texts], length)
     if not axis.categories or len(ticks) == len(texts):
         return ticks, 0
-    places = [place for place, _ in ticks_along(axis, length)]
+    places = [place for place, _ in axis.ticks_along(length)]
     for slant, ems in product(SLANTS, MEASURES):
         texts, sin, cos = _names(axis, type, ems * type.size), *_sin_cos(slant)
         # A name of several lines needs air around it, or its lines seem to be its neighbours'.
@@ -117,7 +116,7 @@ class Sides:
 def sides(layout: Layout, z_label: str, type: Type, cell: float, height: float) -> Sides:
     y_ticks, y_label = side_ticks(layout.y, type, height, cell / 4), type.wrap(layout.y.label, height)
     # How far the labels of the outermost ticks under the box may stick out past its sides.
-    ticks = [] if layout.x.categories else ticks_along(layout.x, cell / 2)
+    ticks = [] if layout.x.categories else layout.x.ticks_along(cell / 2)
     first = max([0, *(type.width(text) / 2 - place for place, text in ticks)])
     last = max([PAD, *(type.width(text) / 2 + place - cell / 2 for place, text in ticks)])
     left = _widest(y_ticks, type) + PAD + (type.height(y_label) + PAD if y_label else 1)

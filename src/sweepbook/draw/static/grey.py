@@ -6,7 +6,8 @@ from itertools import product
 
 from sweepbook.draw import theme
 from sweepbook.draw.scene import Scene
-from sweepbook.model.marks import DASHES, SYMBOLS, Style
+from sweepbook.model.marks import KINDS
+from sweepbook.model.styles import HATCHES, Style
 
 COLORS = {
     "ink": "#000000",
@@ -15,21 +16,20 @@ COLORS = {
     "grid": "#e6e6e6",
     "paper": "#ffffff",
 }
-# Both run from dark to light, since a diverging map in greys would give its two ends one tone.
-COLORMAPS = dict.fromkeys(theme.COLORMAPS, ("#1a1a1a", "#f7f7f7"))
+# All run from dark to light, since a diverging map in greys would give its two ends one tone.
+COLORMAPS = {**dict.fromkeys(theme.COLORMAPS, ("#1a1a1a", "#f7f7f7")), "grey": theme.COLORMAPS["grey"]}
 
-_STROKES = ("stroke", DASHES)
-_FAMILIES = {
-    **dict.fromkeys(("line", "contour", "vrule", "hrule"), _STROKES),
-    **dict.fromkeys(("points", "errorbars"), ("symbol", SYMBOLS)),
-    "bars": ("bars", theme.HATCHES),
-    "band": ("band", theme.HATCHES),
-    "arrow": ("arrow", ("",)),
-}
+_Family = tuple[tuple[str, ...], bool]
+"""Marks that could be taken for one another: the patterns that they can have, and whether they are faint."""
+_Look = tuple[_Family, str, str]
 
 
-def _key(style: Style) -> tuple[str, str, str]:
-    return _FAMILIES[style.kind][0], style.color, style.form
+def _look(style: Style) -> _Look:
+    return (KINDS[style.kind].PATTERNS, style.alpha < 0.5), style.color, style.pattern
+
+
+def _has_swatch(style: Style) -> bool:
+    return bool(KINDS[style.kind].SAMPLE)
 
 
 def in_grey(scenes: Sequence[Scene]) -> list[Scene]:
@@ -37,28 +37,21 @@ def in_grey(scenes: Sequence[Scene]) -> list[Scene]:
 
     A mark keeps its dash or symbol while a tone is free for it, because a caption may say "the dashed line".
     """
-    styles = {
-        _key(style): style for scene in scenes for style in scene.layout.marks if style.kind in _FAMILIES
-    }
-    together = [{_key(style) for style in scene.layout.marks if style.kind in _FAMILIES} for scene in scenes]
-    chosen: dict[tuple[str, str, str], tuple[str, str, str]] = {}
-    for key, style in sorted(styles.items(), key=lambda item: item[1].color not in ("grey", "ink")):
-        family, forms = _FAMILIES[style.kind]
-        tones: tuple[str, ...] = (
-            ("grey", "ink") if style.color == "grey" or family == "bars" else ("ink", "grey")
-        )
-        unclaimed = sorted(forms, key=lambda form: any(other[::2] == (family, form) for other in styles))
-        if family == "band":
-            tones = ("ink",)
-        offers = [(family, tone, form) for form, tone in product([style.form, *unclaimed], tones)]
-        taken = {chosen.get(other) for keys in together if key in keys for other in keys}
-        chosen[key] = next((offer for offer in offers if offer not in taken), offers[0])
+    together = [[_look(style) for style in scene.layout.marks if _has_swatch(style)] for scene in scenes]
+    looks = list(dict.fromkeys(look for own in together for look in own))
+    chosen: dict[_Look, _Look] = {}
+    for look in sorted(looks, key=lambda look: look[1] not in ("grey", "ink")):
+        family, color, pattern = look
+        patterns, faint = family
+        tones = ["ink"] if faint else ["grey", "ink"] if color == "grey" or patterns == HATCHES else ["ink", "grey"]
+        unclaimed = sorted(patterns, key=lambda each: any(other[::2] == (family, each) for other in looks))
+        offers = [(family, tone, each) for each, tone in product([pattern, *unclaimed], tones)]
+        taken = {chosen.get(other) for own in together if look in own for other in own}
+        chosen[look] = next((offer for offer in offers if offer not in taken), offers[0])
 
     def restyled(style: Style) -> Style:
-        if style.kind not in _FAMILIES:
-            return style._replace(color="ink")
-        _, tone, form = chosen[_key(style)]
-        return style._replace(color=tone, form=form)
+        _, tone, pattern = chosen[_look(style)] if _has_swatch(style) else (None, "ink", style.pattern)
+        return style._replace(color=tone, pattern=pattern)
 
     return [
         replace(scene, layout=scene.layout._replace(marks=tuple(map(restyled, scene.layout.marks))))

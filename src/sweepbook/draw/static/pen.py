@@ -1,63 +1,46 @@
-"""The pen turns points in a box into matplotlib's artists, in the theme's colours and line styles."""
+"""Shapes as matplotlib's artists, in the theme's colours and line styles."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.collections import PathCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from numpy.typing import NDArray
+from matplotlib.path import Path as Outline
+from matplotlib.transforms import IdentityTransform, Transform
 
 from sweepbook.draw import theme
-from sweepbook.draw.static.box import Box, sparse
-from sweepbook.model.marks import Style
+from sweepbook.draw.box import Box, thinned
+from sweepbook.draw.colors import LUMINANCE, Pixels, hex_code, rgb
+from sweepbook.draw.geometry import Arrays, band_color, label_points, path_points, raster_pixels, symbol_points
 from sweepbook.model.scales import Floats
-
-# matplotlib's marker for each symbol, and the size that gives it a circle's weight.
-SYMBOLS = {
-    "circle": ("o", 1.0),
-    "square": ("s", 1.0),
-    "diamond": ("D", 0.92),
-    "triangle": ("^", 1.15),
-    "cross": ("X", 1.2),
-    "ring": ("o", 1.0),
-}
-# Among more symbols than this, one stands for all those that it nearly hides.
-CROWD = 3000
-# The way, across and up, from a point to the words that are anchored to it.
-SIDES = {"above": (0, 1), "below": (0, -1), "left": (-1, 0), "right": (1, 0), "centre": (0, 0)}
-# What a matplotlibrc, or a model that sets a style, could otherwise change in our drawings.
-RC: dict[Any, Any] = {
-    "lines.dash_joinstyle": "round",
-    "lines.scale_dashes": True,
-    "lines.solid_joinstyle": "round",
-    "markers.fillstyle": "full",
-    "path.effects": [],
-    "path.simplify": True,
-    "path.simplify_threshold": 0.1,
-    "path.sketch": None,
-    "svg.hashsalt": "sweepbook",
-    "svg.image_inline": True,
-}
+from sweepbook.model.shapes import Labels, Path, Raster, Shape, Symbols
 
 
 class Label(NamedTuple):
-    """Words beside a point of the box. `anchor` is the side of the point on which they stand."""
+    """Words beside a point of the box."""
 
     x: float
     y: float
     text: str
-    color: str
-    anchor: str = "centre"
-    small: bool = False
+    shape: Labels
 
 
-class Picture(NamedTuple):
-    """RGBA pixels that fill a box, bottom row first."""
+class Bitmap(NamedTuple):
+    """Pixels, top row first, and their left, right, bottom and top as shares of the box."""
 
-    pixels: NDArray[np.uint8]
+    pixels: Pixels
+    extent: tuple[float, float, float, float] = (0, 1, 0, 1)
+    opacity: float = 1
+
+
+def _outline(symbol: str) -> Outline:
+    if corners := theme.SYMBOL_OUTLINES.get(symbol):
+        return Outline(np.array([*corners, corners[0]]) * (1, -1), closed=True)
+    return Outline.unit_circle()
 
 
 @dataclass(frozen=True)
@@ -71,65 +54,94 @@ class Pen:
     unit: float = 1.0
     samples: float = 1.0
     in_data: bool = False
+    grey: bool = False
     colors: Mapping[str, str] = field(default_factory=lambda: theme.LIGHT)
     colormaps: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: theme.COLORMAPS)
+
+    @property
+    def stops(self) -> tuple[str, ...]:
+        """The panel's colour map."""
+        return self.colormaps[self.box.layout.colors.colormap] if self.box.layout.colors else ()
+
+    def color(self, name: str) -> str:
+        code = self.colors.get(name) or theme.LIGHT.get(name, name)
+        return hex_code([rgb(code) @ LUMINANCE] * 3) if self.grey else code
 
     def placed(self, points: Floats) -> Floats:
         return self.box.data(points) if self.in_data else points
 
-    def stroke(self, points: Floats, color: str, width: float, dash: str = "solid") -> Line2D:
-        x, y = self.placed(sparse(self.box.cut(points))).T
+    def draw(
+        self, shape: Shape, arrays: Arrays, texts: Sequence[str], transform: Transform
+    ) -> Iterator[Artist | Label | Bitmap]:
+        """`transform` leads from the artists' units to the figure's dots."""
+        match shape:
+            case Path():
+                points = thinned(path_points(shape, arrays, self.box), 2 * self.samples)
+                artist = self._fill(shape, points) if shape.fill else self._stroke(shape, points)
+                artist.set_transform(transform)
+                yield artist
+            case Symbols():
+                yield self._symbols(shape, arrays, transform)
+            case Labels():
+                yield from (Label(*label, shape) for label in label_points(shape, arrays, self.box, texts))
+            case Raster():
+                yield from self._raster(shape, arrays)
+
+    def _stroke(self, shape: Path, points: Floats) -> Artist:
         # matplotlib measures dashes in line widths.
-        pattern = tuple(length / width for length in theme.DASH_PATTERNS[dash or "solid"])
+        pattern = tuple(length / shape.width for length in theme.DASH_PATTERNS[shape.dash])
+        x, y = self.placed(points).T
         return Line2D(
             x,
             y,
-            color=self.colors[color],
-            linewidth=width * self.unit,
+            color=self.color(shape.color),
+            alpha=shape.opacity,
+            linewidth=shape.width * self.unit,
             linestyle=(0, pattern) if pattern else "-",
             marker="",
             solid_capstyle="butt",
             dash_capstyle="butt",
         )
 
-    def symbols(self, points: Floats, style: Style) -> Line2D:
-        marker, weight = SYMBOLS[style.form or "circle"]
-        points = points[self.box.holds(points)]
-        if len(points) > CROWD:
-            cells = np.floor(points * max(3 * self.samples, 3) / style.size) @ (1, 1e6)
-            points = points[np.sort(np.unique(cells, return_index=True)[1])]
-        x, y = self.placed(points).T
-        ring, color = style.form == "ring", self.colors[style.color]
-        return Line2D(
-            x,
-            y,
-            linestyle="",
-            marker=marker,
-            markersize=style.size * weight * self.unit,
-            markerfacecolor="none" if ring else color,
-            markeredgecolor=color,
-            markeredgewidth=1.5 * self.unit if ring else 0,
+    def _fill(self, shape: Path, points: Floats) -> Artist:
+        gaps = np.isnan(points).any(axis=1)
+        codes = np.where(np.append(True, gaps)[:-1], Outline.MOVETO, Outline.LINETO)[~gaps]
+        color = band_color(shape.band, self.box.layout, self.stops) if shape.band else self.color(shape.color)
+        hatched: dict[str, Any] = {"edgecolor": "none"}
+        if shape.fill != "plain":
+            ink = self.color("paper") if shape.opacity > 0.5 else color
+            hatched = {"hatch": shape.fill * 3, "hatch_linewidth": self.unit, "edgecolor": ink}
+        outline = Outline(self.placed(points[~gaps]), codes)
+        return PathPatch(outline, facecolor=(color, shape.opacity), linewidth=0, **hatched)
+
+    def _symbols(self, shape: Symbols, arrays: Arrays, transform: Transform) -> Artist:
+        points, sizes, own_colors, tails = symbol_points(shape, arrays, self.box, self.stops, self.samples)
+        outlines = [_outline(shape.symbol)]
+        if tails is not None:
+            corners = outlines[0].vertices @ np.array([1, 1j])
+            turned = np.exp(1j * np.angle((points - tails) @ (1, 1j)))[:, None] * corners
+            outlines = [Outline(np.column_stack([each.real, each.imag]), closed=True) for each in turned]
+        colors = [self.color(color) for color in own_colors or [shape.color]]
+        stroked = shape.symbol in theme.STROKED_SYMBOLS
+        symbols = PathCollection(
+            outlines,
+            (sizes / 2 * self.unit) ** 2,
+            offsets=self.placed(points),
+            offset_transform=transform,
+            facecolors="none" if stroked else colors,
+            edgecolors=colors if stroked else "none",
+            linewidths=shape.width * self.unit if stroked else 0,
+            alpha=shape.opacity,
             clip_on=False,
         )
+        symbols.set_transform(IdentityTransform())
+        return symbols
 
-    def fill(self, outlines: Floats, color: str, opacity: float = 1, hatch: str = "") -> PathPatch:
-        """Each outline ends where it began, and a row of NaN follows it."""
-        outlines = self.box.cut(outlines)
-        gaps = np.isnan(outlines).any(axis=1)
-        vertices, codes = outlines[~gaps], np.where(np.roll(gaps, 1), Path.MOVETO, Path.LINETO)[~gaps]
-        hatched: dict[str, Any] = {"hatch": hatch * 3, "hatch_linewidth": self.unit} if hatch else {}
-        return PathPatch(
-            Path(self.placed(vertices), codes),
-            facecolor=(self.colors[color], opacity),
-            edgecolor=self.colors["paper" if opacity == 1 else color] if hatch else "none",
-            linewidth=0,
-            **hatched,
-        )
-
-    def picture(self, shares: Floats, colormap: str) -> Picture:
-        """Values from 0 to 1 in a colour map's colours; NaN is clear."""
-        stops = np.array([list(bytes.fromhex(color[1:] + "ff")) for color in self.colormaps[colormap]])
-        levels = np.linspace(0, len(stops) - 1, 255)
-        table = np.column_stack([np.interp(levels, np.arange(len(stops)), channel) for channel in stops.T])
-        palette = np.vstack([table.round(), np.zeros(4)]).astype(np.uint8)
-        return Picture(palette[np.nan_to_num(np.clip(shares, 0, 1) * 254, nan=255).round().astype(np.uint8)])
+    def _raster(self, shape: Raster, arrays: Arrays) -> Iterator[Bitmap]:
+        # A viewer may blur a picture that it enlarges, so there is a pixel for every dot of the print.
+        dots = round(self.box.width * self.samples), round(self.box.height * self.samples)
+        if raster := raster_pixels(shape, arrays, self.box.layout, self.stops, dots, by_cell=False):
+            pixels = raster.pixels if raster.table is None else raster.table[raster.pixels]
+            if self.grey and shape.rgb:
+                pixels = np.rint(pixels @ LUMINANCE).astype(np.uint8)[..., None].repeat(3, axis=2)
+            yield Bitmap(pixels, raster.extent, shape.opacity)

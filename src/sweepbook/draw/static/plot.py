@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -10,23 +11,40 @@ from matplotlib.axes import Axes
 from matplotlib.axis import XAxis, YAxis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.legend import Legend
-from matplotlib.lines import Line2D
+from matplotlib.legend_handler import HandlerBase
 from matplotlib.patheffects import Stroke
 from matplotlib.text import Annotation
 from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Affine2D, Bbox
 
-from sweepbook.draw.scene import Scene
+from sweepbook.draw import theme
+from sweepbook.draw.box import Box
+from sweepbook.draw.geometry import SWATCH_LAYOUT, sample_of
+from sweepbook.draw.scene import Axis, Scene
+from sweepbook.model.shapes import Shape
+from sweepbook.model.styles import Style
 from sweepbook.draw.static.frame import PAD, Ticks, lift
 from sweepbook.draw.static.lettering import Type
-from sweepbook.draw.static.marks import pieces
-from sweepbook.draw.static.pen import SIDES, Label, Pen, Picture
+from sweepbook.draw.static.pen import Bitmap, Label, Pen
 from sweepbook.draw.theme import SMALLEST_TYPE
 
 # The clear space over a box, in ems.
 HEADROOM = 0.7
-Keys = dict[str, tuple[Artist, ...]]
-"""Each label in a legend, with the artists that its swatch is made of."""
+# The way, across and up, from a point to the words that are anchored to it.
+SIDES = {"above": (0, 1), "below": (0, -1), "left": (-1, 0), "right": (1, 0), "centre": (0, 0)}
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """A mark's sign in a legend."""
+
+    pen: Pen
+    shapes: tuple[Shape, ...]
+    mark: Style
+
+
+Keys = dict[str, tuple[Swatch, ...]]
+"""Each label in a legend, with the swatches of the marks that have it."""
 
 
 def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, slant: int = 0) -> None:
@@ -43,18 +61,29 @@ def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, slant: 
             label.set(rotation=slant, rotation_mode="anchor", ha="right", va="center")
 
 
-def paste(axes: Axes, picture: Picture) -> None:
+def paste(axes: Axes, bitmap: Bitmap) -> None:
     limits = axes.get_xlim(), axes.get_ylim()
     axes.imshow(
-        picture.pixels,
-        extent=(0, 1, 0, 1),
+        bitmap.pixels,
+        extent=bitmap.extent,
         transform=axes.transAxes,
-        origin="lower",
+        origin="upper",
         aspect="auto",
         interpolation="none",
+        alpha=None if bitmap.opacity == 1 else bitmap.opacity,
         zorder=1,
     )
     axes.set(xlim=limits[0], ylim=limits[1])
+
+
+def set_scale(axes: Axes, name: str, axis: Axis) -> None:
+    """Give x or y the scale and the ends of one of our axes."""
+    scale = axes.set_xscale if name == "x" else axes.set_yscale
+    if axis.scale.kind == "log":
+        scale("log")
+    elif axis.scale.kind == "symlog":
+        scale("function", functions=(axis.scale.forward, axis.scale.inverse))
+    axes.set(**{f"{name}lim": (axis.high, axis.low) if axis.reversed else (axis.low, axis.high)})
 
 
 class _Haloed(Annotation):
@@ -70,20 +99,20 @@ def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
     """Set each label by its point, moved as little as keeps it in the box and clear of the others."""
     width, height = pen.box.width * pen.unit, pen.box.height * pen.unit + HEADROOM * type.size
     taken: list[Bbox] = []
-    for label in sorted(labels, key=lambda label: label.small):
-        face = Type(max(type.size - 1, SMALLEST_TYPE)) if label.small else type
+    for label in sorted(labels, key=lambda label: label.shape.small):
+        face = Type(max(type.size - 1, SMALLEST_TYPE)) if label.shape.small else type
         text = face.wrap(label.text, width - 2)
         size = np.array([face.width(text) + 2, face.height(text)])
         point = np.array([label.x, label.y]) * pen.unit
-        wanted = point + np.array(SIDES[label.anchor]) * (size / 2 + (2, 1))
-        shifts = [0] if label.small else [0, 1, -1, 2, -2, 3, -3]
+        wanted = point + np.array(SIDES[label.shape.anchor]) * (size / 2 + (2, 1))
+        shifts = [0] if label.shape.small else [0, 1, -1, 2, -2, 3, -3]
         centres = [np.clip(wanted + (0, n * size[1]), size / 2, (width, height) - size / 2) for n in shifts]  # noqa: RUF005
         spots = [Bbox(np.array([centre - size / 2, centre + size / 2])).padded(-0.1) for centre in centres]
         free = next((spot for spot in spots if not spot.count_overlaps(taken)), None)
-        if free is None and label.small:
+        if free is None and label.shape.small:
             continue
         taken.append(free or spots[0])
-        made = (Annotation if label.small else _Haloed)(
+        made = (Annotation if label.shape.small else _Haloed)(
             text,
             tuple(pen.placed(np.array([[label.x, label.y]]))[0]),
             tuple(taken[-1].get_points().mean(axis=0) - point),
@@ -91,11 +120,12 @@ def _write(axes: Axes, pen: Pen, labels: list[Label], type: Type) -> None:
             annotation_clip=False,
             ha="center",
             va="center",
-            color=pen.colors[label.color],
+            color=pen.color(label.shape.color),
+            alpha=label.shape.opacity,
             clip_on=False,
             **face.style(text),
         )
-        if label.small:
+        if label.shape.small:
             # A halo would let the contour show between the digits.
             made.set_bbox({"boxstyle": "round,pad=0.12", "facecolor": pen.colors["paper"], "linewidth": 0})
         axes.add_artist(made)
@@ -105,12 +135,7 @@ def plot(axes: Axes, pen: Pen, scene: Scene, type: Type) -> Keys:
     """Draw the scene's marks, grid and axis lines."""
     names: tuple[Literal["x", "y"], ...] = ("x", "y")
     for name, axis in zip(names, (scene.layout.x, scene.layout.y), strict=True):
-        set_scale = axes.set_xscale if name == "x" else axes.set_yscale
-        if axis.scale.kind == "log":
-            set_scale("log")
-        elif axis.scale.kind == "symlog":
-            set_scale("function", functions=(axis.scale.forward, axis.scale.inverse))
-        axes.set(**{f"{name}lim": (axis.low, axis.high)})
+        set_scale(axes, name, axis)
         if not axis.categories:
             axes.grid(axis=name, color=pen.colors["grid"], linewidth=0.9 * pen.unit)
     axes.set_axisbelow(True)
@@ -118,26 +143,46 @@ def plot(axes: Axes, pen: Pen, scene: Scene, type: Type) -> Keys:
     axes.spines[["left", "bottom"]].set(color=pen.colors["grey"], linewidth=pen.unit, zorder=1.5)
 
     labels: list[Label] = []
-    swatches: dict[int, Artist] = {}
-    for number, piece in pieces(pen, scene):
-        if isinstance(piece, Label):
-            labels.append(piece)
-        elif isinstance(piece, Picture):
-            paste(axes, piece)
-        else:
-            piece.set(zorder=2, label=scene.words.labels[number], snap=False)
-            swatches[number] = axes.add_artist(piece)
+    layout, words = scene.layout, scene.words
+    for number in layout.order:
+        arrays = scene.named(number)
+        for shape in layout.shapes[number]:
+            for piece in pen.draw(shape, arrays, words.texts[number], axes.transData):
+                if isinstance(piece, Label):
+                    labels.append(piece)
+                elif isinstance(piece, Bitmap):
+                    paste(axes, piece)
+                else:
+                    piece.set(zorder=2, label=words.labels[number], snap=False)
+                    axes.add_artist(piece)
     _write(axes, pen, labels, type)
 
     keys: Keys = {}
-    for number, swatch in sorted(swatches.items()):
-        if label := scene.words.labels[number]:
-            style = scene.layout.marks[number]
-            if style.kind == "arrow":
-                color, width = pen.colors[style.color], style.size * pen.unit
-                swatch = Line2D([], [], color=color, linewidth=width, marker=">", markersize=3 * width)
-            keys[label] = (*keys.get(label, ()), swatch)
+    for number, label in enumerate(words.labels):
+        if label and (shapes := layout.swatch(number)):
+            keys[label] = (*keys.get(label, ()), Swatch(pen, shapes, layout.marks[number]))
     return keys
+
+
+class _SwatchHandler(HandlerBase):
+    """Draws a label's swatches, one over another, in the room that a legend has for them."""
+
+    def legend_artist(self, legend: Legend, orig_handle: Any, fontsize: int, handlebox: Any) -> Artist:
+        unit = orig_handle[0].pen.unit
+        box = Box(SWATCH_LAYOUT, handlebox.width / unit, theme.SWATCH_HEIGHT)
+        lift = (handlebox.height - box.height * unit) / 2 - handlebox.ydescent
+        place = Affine2D().scale(unit).translate(0, lift) + handlebox.get_transform()
+        artists = [
+            piece
+            for swatch in orig_handle
+            for shape in swatch.shapes
+            for piece in replace(swatch.pen, box=box, in_data=False).draw(shape, sample_of(swatch.mark), (), place)
+            if isinstance(piece, Artist)
+        ]
+        for artist in artists:
+            artist.set_figure(legend.figure)
+            handlebox.add_artist(artist)
+        return artists[0]
 
 
 def legend(axes: Axes, keys: Keys, type: Type, room: float, color: str) -> Legend:
@@ -153,10 +198,11 @@ def legend(axes: Axes, keys: Keys, type: Type, room: float, color: str) -> Legen
     even = math.ceil(len(texts) / math.ceil(len(texts) / columns))
     columns = even if fits(even) else columns
     order: Sequence[int] = sorted(range(len(texts)), key=lambda number: number % columns)
-    handles = list(keys.values())
+    handles: list[Any] = list(keys.values())
     made = axes.legend(
         [handles[number] for number in order],
         [texts[number] for number in order],
+        handler_map={tuple: _SwatchHandler()},
         loc="upper left",
         ncols=columns,
         prop=type.font(""),

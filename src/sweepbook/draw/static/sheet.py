@@ -10,11 +10,13 @@ from typing import Any
 from matplotlib import rc_context, rcParamsDefault
 from matplotlib.figure import Figure
 
-from sweepbook.draw.static.pen import RC
-
+# matplotlib's defaults, so that neither a matplotlibrc nor a model that sets a style changes our drawings.
 _SETTINGS: dict[Any, Any] = {
     **{key: value for key, value in rcParamsDefault.items() if key != "backend"},
-    **RC,
+    "lines.dash_joinstyle": "round",
+    "lines.solid_joinstyle": "round",
+    "path.simplify_threshold": 0.1,
+    "svg.hashsalt": "sweepbook",
     "pdf.fonttype": 42,
     "ps.fonttype": 42,
     "text.hinting": "no_hinting",

@@ -1,126 +1,148 @@
-// The figure as a PNG. Titles and legends are HTML, which Plotly's own export would leave out.
+// The figure as a PNG. Its words are HTML, which no export of an SVG would hold, so the page's own elements are painted.
+
+/** @import {Illustration} from "../types.js" */
+/** @import {Figure} from "../figure/main.js" */
+import { find, visibleText } from "../page/dom.js";
 
 const MARGIN = 18;
-const GAP = 22;
 const LINE = 20;
-const SWATCH = [28, 12];
-const PANEL_PIXELS = 1200;
-/** An SVG drawn as an image has none of the page's fonts, so the words around it do without them too. */
-const FACE = "system-ui, sans-serif";
+/** Room around an SVG for the symbols that stick out of it. */
+const BLEED = 20;
+const LEAST_PIXELS = 1600;
+const UNSEEN = ".katex-mathml, .hovertext, .hover-dot, .handle, .enlarge";
 
-const color = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+/** @typedef {(pen: CanvasRenderingContext2D) => void} Stroke */
 
-/** @param {string} src */
-async function picture(src) {
-  const image = Object.assign(new Image(), { src });
-  await image.decode();
-  return image;
-}
-
-/** @param {SVGElement} svg */
-function svgPicture(svg, width, height) {
-  const copy = svg.cloneNode(true);
-  copy.setAttribute("width", width);
-  copy.setAttribute("height", height);
-  const text = new XMLSerializer().serializeToString(copy).replace(/var\((--\w+)\)/g, (_, name) => color(name));
-  return picture(`data:image/svg+xml,${encodeURIComponent(text)}`);
-}
-
-/** All that a panel shows. It reads the page before it waits for anything, so that no move gets in between. */
-async function capture(panel, scale) {
-  const { width, height } = panel.graph._fullLayout;
-  const entries = [...panel.element.querySelectorAll(".legend li")].map(async (item) => ({
-    label: item.textContent,
-    swatch: item.firstElementChild && (await svgPicture(item.firstElementChild, ...SWATCH)),
-  }));
-  const layers = [Plotly.toImage(panel.graph, { width, height, scale }).then(picture)];
-  if (panel.ghost) layers.push(svgPicture(panel.ghost.layer, width, height));
-  const title = panel.element.querySelector(".panel-title").textContent;
-  return { title, height, layers: await Promise.all(layers), entries: await Promise.all(entries) };
-}
-
-/** Lays words and pictures out downwards. Its height is known only at the end, so it paints afterwards. */
-class Plate {
-  constructor() {
-    this.pen = document.createElement("canvas").getContext("2d");
-    this.strokes = [];
-  }
-
-  /** @returns {number} Where the text ends. */
-  words(text, x, y, width, font, ink = "--ink") {
-    const { pen } = this;
-    const lines = [];
-    pen.font = `${font} ${FACE}`;
-    for (const word of text.split(/(?<=[ \p{sc=Han}])/u).filter(Boolean)) {
-      if (lines.length && pen.measureText((lines.at(-1) + word).trimEnd()).width <= width) lines[lines.length - 1] += word;
-      else lines.push(word);
-    }
-    this.strokes.push(() => {
-      Object.assign(pen, { font: `${font} ${FACE}`, fillStyle: color(ink), textBaseline: "middle" });
-      lines.forEach((line, at) => pen.fillText(line, x, y + LINE * (at + 0.5), width));
-    });
-    return y + LINE * lines.length;
-  }
-
-  image(...placed) {
-    this.strokes.push(() => this.pen.drawImage(...placed));
-  }
-
-  /** @returns {number} Where the legend ends. */
-  legend(entries, left, top, width) {
-    let [x, y, bottom] = [left, top, top];
-    for (const { swatch, label } of entries) {
-      this.pen.font = `13px ${FACE}`;
-      const indent = swatch ? SWATCH[0] + 6 : 0;
-      const length = indent + this.pen.measureText(label).width;
-      if (x > left && x + length > left + width) [x, y] = [left, bottom];
-      if (swatch) this.image(swatch, x, y + (LINE - SWATCH[1]) / 2, ...SWATCH);
-      bottom = this.words(label, x + indent, y, left + width - x - indent, "13px");
-      x += length + 14;
-    }
-    return bottom;
-  }
-
-  /** @returns {Promise<Blob>} */
-  paint(width, height, scale) {
-    const { pen } = this;
-    Object.assign(pen.canvas, { width: width * scale, height: height * scale });
-    pen.scale(scale, scale);
-    pen.fillStyle = color("--paper");
-    pen.fillRect(0, 0, width, height);
-    for (const stroke of this.strokes) stroke();
-    return new Promise((resolve) => pen.canvas.toBlob(resolve));
-  }
-}
-
-/** @param {Illustration} ill */
-export async function figureImage(ill) {
-  const side = ill.figure.panels[0].graph._fullLayout.width;
-  const scale = Math.ceil(PANEL_PIXELS / side);
-  const notes = [ill.describe(ill.shown), ill.root.querySelector(".pinned-note")?.textContent ?? ""];
-  const panels = await Promise.all(ill.figure.panels.map((panel) => capture(panel, scale)));
-  const width = panels.length > 1 ? 2 * side + GAP : side;
-  const plate = new Plate();
-  const left = (column) => MARGIN + column * (side + GAP);
-  let y = plate.words(titleOf(ill), MARGIN, MARGIN, width, "600 17px") + 10;
-  for (let first = 0; first < panels.length; first += 2) {
-    const row = panels.slice(first, first + 2);
-    const top = Math.max(...row.map(({ title }, column) => plate.words(title, left(column), y, side, "600 14px")));
-    const ends = row.map(({ layers, entries, height }, column) => {
-      for (const layer of layers) plate.image(layer, left(column), top, side, height);
-      return plate.legend(entries, left(column), top + height + 4, side);
-    });
-    y = Math.max(...ends) + 12;
-  }
-  for (const note of notes) y = plate.words(note, MARGIN, y, width, "13px", "--muted");
-  return plate.paint(width + 2 * MARGIN, y + MARGIN, scale);
-}
-
-/** `Figure 13.1: One sine wave cools`, or as much of it as the illustration has. */
+/** `Figure 13.1: One sine wave cools`, or as much of it as the illustration has. @param {Illustration} ill */
 export function titleOf({ root }) {
   const pieces = [".figure-number", ":scope > header :is(h2, h3, h4, h5, h6)"].map((selector) => root.querySelector(selector));
-  return pieces
-    .filter(Boolean)
-    .map((piece) => sweepbook.spoken(piece).trim())
-    .join(": ");
+  return pieces.flatMap((piece) => (piece ? [visibleText(piece).trim()] : [])).join(": ");
+}
+
+/** @param {string} name */
+const variable = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+
+/** @param {CanvasImageSource | Promise<CanvasImageSource>} image @param {DOMRect} box @returns {Promise<Stroke>} */
+async function imageStroke(image, { left, top, width, height }, bleed = 0) {
+  const loaded = await image;
+  return (pen) => pen.drawImage(loaded, left - bleed, top - bleed, width + 2 * bleed, height + 2 * bleed);
+}
+
+/** An SVG is copied into a larger one, with the colours that it has on the page. @param {SVGSVGElement} svg */
+function svgStroke(svg) {
+  const box = svg.getBoundingClientRect();
+  const { colorScheme, color, overflow } = getComputedStyle(svg);
+  const copy = /** @type {SVGSVGElement} */ (svg.cloneNode(true));
+  const [width, height] = [box.width, box.height];
+  for (const [name, value] of Object.entries({ x: BLEED, y: BLEED, width, height, overflow })) copy.setAttribute(name, String(value));
+  copy.style.cssText = `color-scheme:${colorScheme};color:${color};fill:currentColor;image-rendering:pixelated`;
+  const inner = new XMLSerializer().serializeToString(copy).replace(/var\((--\w+)\)/g, (_, name) => variable(name));
+  const text = `<svg xmlns="http://www.w3.org/2000/svg" width="${width + 2 * BLEED}" height="${height + 2 * BLEED}">${inner}</svg>`;
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
+  return imageStroke(
+    image.decode().then(() => image),
+    box,
+    BLEED,
+  );
+}
+
+/** Each word where the browser set it. @param {Text} node @returns {Stroke[]} */
+function textStrokes(node) {
+  const { fontStyle, fontWeight, fontSize, fontFamily, color } = getComputedStyle(node.parentElement);
+  const range = document.createRange();
+  return [...node.data.matchAll(/\p{sc=Han}|[^\s\p{sc=Han}-]+-?|-/gu)].map(({ 0: text, index }) => {
+    range.setStart(node, index);
+    range.setEnd(node, index + text.length);
+    const { left, top, width, height } = range.getBoundingClientRect();
+    return (pen) => {
+      Object.assign(pen, { font: `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`, fillStyle: color, textAlign: "left" });
+      const { width: natural, fontBoundingBoxAscent: above, fontBoundingBoxDescent: below } = pen.measureText(text);
+      // A presentation shows the type larger than its style says.
+      const scale = width / natural || 1;
+      pen.save();
+      pen.transform(scale, 0, 0, scale, left, top + (height * above) / (above + below));
+      pen.fillText(text, 0, 0);
+      pen.restore();
+    };
+  });
+}
+
+/** @param {Element} element */
+function centreOf(element) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return [left + width / 2, top + height / 2];
+}
+
+/**
+ * What paints a node and all in it. It reads the page before it waits for anything, so that no move gets in between.
+ * @param {Node} node @param {Map<Element, () => Promise<CanvasImageSource>>} pictures Elements that make their own.
+ * @returns {(Stroke | Promise<Stroke>)[]}
+ */
+function strokesOf(node, pictures) {
+  if (node instanceof Text) return textStrokes(node);
+  if (!(node instanceof Element) || node.matches(UNSEEN) || !node.getClientRects().length) return [];
+  const box = node.getBoundingClientRect();
+  if (node instanceof SVGSVGElement) return [svgStroke(node)];
+  if (node instanceof HTMLImageElement) return [imageStroke(node, box)];
+  const style = getComputedStyle(node);
+  const inside = () => [...node.childNodes].flatMap((child) => strokesOf(child, pictures));
+  if (pictures.has(node)) return [imageStroke(pictures.get(node)(), box)];
+  const degrees = Number.parseFloat(style.rotate);
+  if (degrees && node instanceof HTMLElement) {
+    // It is measured upright, and turned on the canvas.
+    const [x, y] = centreOf(node);
+    node.style.rotate = "none";
+    const [[uprightX, uprightY], strokes] = [centreOf(node), inside()];
+    node.style.rotate = "";
+    const turn = new DOMMatrix().translate(x, y).rotate(degrees).translate(-uprightX, -uprightY);
+    const begin = (pen) => {
+      pen.save();
+      pen.setTransform(pen.getTransform().multiply(turn));
+    };
+    return [begin, ...strokes, (pen) => pen.restore()];
+  }
+  // A label's backing, and the rule of a fraction.
+  const [backing, ink, rule] = [style.backgroundColor, style.borderBottomColor, Number.parseFloat(style.borderBottomWidth)];
+  const own = (pen) => {
+    Object.assign(pen, { fillStyle: backing }).fillRect(box.left, box.top, box.width, box.height);
+    Object.assign(pen, { fillStyle: ink }).fillRect(box.left, box.bottom - rule, box.width, rule);
+  };
+  return [own, ...inside()];
+}
+
+/** Text broken into lines, each with its font and colour. @param {CanvasRenderingContext2D} pen @param {string} text */
+function linesOf(pen, text, width, font, ink) {
+  const lines = [];
+  pen.font = `${font} ${variable("--sans")}`;
+  for (const word of text.split(/(?<=[ \p{sc=Han}])/u).filter(Boolean)) {
+    if (lines.length && pen.measureText((lines.at(-1) + word).trimEnd()).width <= width) lines[lines.length - 1] += word;
+    else lines.push(word);
+  }
+  return lines.map((line) => ({ line, font: pen.font, fillStyle: variable(ink) }));
+}
+
+/** The panels as they stand on the page, under a title and over the state in words. @param {Illustration} ill @returns {Promise<Blob>} */
+export async function figureImage(ill) {
+  const panels = find(ill.root, ".panels");
+  const { left, top, width, height } = panels.getBoundingClientRect();
+  const scale = Math.max(2, Math.ceil(LEAST_PIXELS / Math.max(width, height)));
+  const wholes = [.../** @type {Figure} */ (ill.figure).wholes.values()];
+  const pictures = new Map(wholes.map((whole) => [whole.element, async () => (await whole.image(scale)).image]));
+  const pen = document.createElement("canvas").getContext("2d");
+  const notes = [ill.describe(ill.shown), ill.root.querySelector(".pinned-note")?.textContent ?? ""];
+  const head = linesOf(pen, titleOf(ill), width, "600 17px", "--ink");
+  const foot = notes.flatMap((note) => linesOf(pen, note, width, "13px", "--muted"));
+  const strokes = await Promise.all(strokesOf(panels, pictures));
+
+  const [above, below] = [LINE * head.length + 10, LINE * foot.length + 10];
+  Object.assign(pen.canvas, { width: (width + 2 * MARGIN) * scale, height: (above + height + below + 2 * MARGIN) * scale });
+  Object.assign(pen, { fillStyle: variable("--paper") }).fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+  pen.setTransform(scale, 0, 0, scale, (MARGIN - left) * scale, (MARGIN + above - top) * scale);
+  for (const stroke of strokes) stroke(pen);
+  const write = (lines, y) => {
+    for (const [at, { line, ...style }] of lines.entries()) Object.assign(pen, style).fillText(line, left, y + LINE * (at + 0.75), width);
+  };
+  write(head, top - above);
+  write(foot, top + height + 10);
+  return new Promise((resolve) => pen.canvas.toBlob(resolve));
 }

@@ -1,36 +1,77 @@
-// An illustration's figure. This script is loaded beside Plotly.
+// An illustration's figure: its panels, each of which holds marks or whole figures.
 
-import { Panel } from "./panel.js";
-import { channelsOf, tracesOf } from "./traces.js";
-import { unpack } from "./unpack.js";
+/** @import {Frame} from "../types.js" */
+import { find, findAll, setText } from "../page/dom.js";
+import { fill, MarkPanel } from "./panel.js";
+import { wordsOf } from "./state.js";
 
-class Figure {
+const { loadOnce, page } = sweepbook;
+
+export class Figure {
+  /** The frame that is shown. @type {Frame | undefined} */
+  frame;
+  /** By the panel's number, what the bundle `whole` made of its whole figures. @type {Map<number, any>} */
+  wholes = new Map();
+
   /** @param {HTMLElement} root */
   constructor(root) {
-    this.panels = [...root.querySelectorAll(".panel")].map((element, number) => new Panel(element, number));
+    this.elements = findAll(root, ".panel");
+    this.panels = this.elements.flatMap((element, number) =>
+      element.querySelector(".plot-area") ? [new MarkPanel(element, number, `${root.id}--${number}`)] : [],
+    );
+    this.withWholes = [...this.elements.keys()].filter((number) => this.elements[number].querySelector(".whole-figures"));
   }
 
+  /** Marks can be drawn at once. Whole figures wait for their own bundle. */
   canShow() {
-    return "Plotly" in window;
+    return this.wholes.size === this.withWholes.length;
   }
 
-  prepare() {
-    return sweepbook.loadOnce(sweepbook.page.scripts.plotly);
+  async prepare() {
+    const bundle = await loadOnce(page.scripts.whole);
+    await Promise.all(this.withWholes.map(async (number) => this.wholes.set(number, await bundle.open(this.elements[number], number))));
   }
 
-  enhance() {
-    return this.prepare();
-  }
-
-  /** @param {Record<string, any>} frame */
+  /** @param {Frame} frame */
   show(frame) {
+    this.frame = frame;
+    for (const whole of this.wholes.values()) whole.show(frame);
     for (const panel of this.panels) panel.show(frame);
-    for (const panel of this.panels) panel.caption(frame);
+    // Drawing may measure the page, so words change after it.
+    for (const panel of this.panels) panel.caption();
+    this.elements.forEach((element, number) => {
+      const { title, alt, html } = wordsOf(frame, number);
+      fill(element.firstElementChild, html(title));
+      if (alt) setText(find(element, ".panel-alt"), alt);
+    });
+  }
+
+  /** Load Plotly, and let it take the marks over. */
+  async enhance() {
+    if (!this.panels.length) return;
+    const plotly = await loadOnce(page.scripts.plotly);
+    for (const panel of this.panels) panel.takeOver(plotly);
   }
 
   redraw() {
-    for (const panel of this.panels) panel.redraw();
+    for (const part of [...this.panels, ...this.wholes.values()]) part.redraw();
+  }
+
+  /** Each mark that is shown, with the author's arrays, for the table of points. */
+  series() {
+    return this.panels.flatMap(({ number: panel, state: { marks, title, labels, texts, layout } }) =>
+      marks.map(({ data, packed }, mark) => ({
+        panel,
+        title,
+        label: labels[mark],
+        mark,
+        kind: data.kind,
+        texts: texts[mark],
+        axes: { x: layout.x, y: layout.y },
+        arrays: data.arrays.map((array, at) => ({ ...array, packed: packed[at] })),
+      })),
+    );
   }
 }
 
-document.currentScript.data = { Figure, channelsOf, tracesOf, unpack };
+document.currentScript.data = { Figure };

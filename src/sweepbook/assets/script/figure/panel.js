@@ -1,126 +1,141 @@
-// One panel: Plotly draws its marks and axes, and its title and legend are plain HTML.
+// A panel of marks. Its words and axes are HTML; its shapes are painted as SVG until Plotly takes them over.
 
-import { wholeFigure } from "./plotly_figure.js";
-import { swapTraces } from "./swap.js";
-import { tracesOf } from "./traces.js";
+/** @import {Frame} from "../types.js" */
+/** @import {MarkState} from "./state.js" */
+/** @import {Size} from "./types.js" */
+import { find } from "../page/dom.js";
+import { Graph } from "./graph.js";
+import { Hover } from "./hover.js";
+import { PanelState } from "./state.js";
+import { labelsMarkup, setViewBox, shapesMarkup, swatchMarkup } from "./svg.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false, scrollZoom: false };
-/** Kinds of mark that Plotly updates only in a full redraw. */
-const HEAVY = new Set(["heatmap", "contour", "plotly"]);
+/** @type {WeakMap<Element, string>} */
+const contents = new WeakMap();
 
-/** Parse JSON from the build, with the theme's colours as they are now. @param {string} json */
-function themed(json) {
-  const style = getComputedStyle(document.documentElement);
-  return JSON.parse(json, (key, value) =>
-    typeof value === "string" && /^var\(--\w+\)$/.test(value) && !/text$/.test(key)
-      ? style.getPropertyValue(value.slice(4, -1)).trim()
-      : value,
-  );
+/** Give an element new contents, unless it has them. @param {Element} element @param {string} markup */
+export function fill(element, markup) {
+  if (contents.get(element) !== markup) element.innerHTML = markup;
+  contents.set(element, markup);
 }
 
-export class Panel {
-  /** @param {HTMLElement} element @param {number} number */
-  constructor(element, number) {
+export class MarkPanel {
+  /** What is shown. @type {PanelState | undefined} */
+  state;
+  /** The size of the box that the axes enclose. It is 0 while the panel is in a closed fold. @type {Size} */
+  size = [0, 0];
+  /** @type {Graph | undefined} */
+  graph;
+  /** The pinned state's marks, which the bundle `pin` sets. @type {{draw(): void, entries(): string[]} | null} */
+  ghost = null;
+  /** The marks that the SVG shows, from the back to the front. @type {MarkState[]} */
+  #painted = [];
+
+  /** @param {HTMLElement} element @param {number} number @param {string} prefix For the ids in it. */
+  constructor(element, number, prefix) {
     this.element = element;
     this.number = number;
-    this.box = element.querySelector(".plot");
-    this.graph = this.box.appendChild(document.createElement("div"));
-    /** What is drawn now, as the strings that the frame gave. */
-    this.drawn = {};
-    /** The pinned state's marks, which the script `pin` sets. @type {Ghost | null} */
-    this.ghost = null;
-    this.measure();
-    new ResizeObserver(() => this.measure() && this.redraw()).observe(this.box);
+    this.prefix = prefix;
+    this.plot = find(element, ".plot");
+    this.area = find(element, ".plot-area");
+    this.svg = /** @type {SVGElement} */ (element.querySelector("svg.marks"));
+    this.labels = find(element, ".labels");
+    this.zTitle = find(element, ".z-title");
+    this.legend = find(element, "ul.legend");
+    this.hover = new Hover(this.area, () => this.state);
+    this.observer = new ResizeObserver(() => this.#measure() && this.redraw());
+    this.observer.observe(this.area);
   }
 
-  /** Whether the panel's size has changed. */
-  measure() {
+  /** Whether the size has changed. It is taken before any transform, such as a presentation's enlarging. */
+  #measure() {
     const before = String(this.size);
-    // A presentation has the graph drawn small and then enlarged, so that its type and lines grow.
-    const magnified = Number(document.documentElement.style.getPropertyValue("--magnify")) || 1;
-    this.size = [this.box.clientWidth, this.box.clientHeight].map((length) => Math.round(length / magnified));
+    const { width, height } = getComputedStyle(this.area);
+    this.size = this.area.offsetWidth ? [Number.parseFloat(width), Number.parseFloat(height)] : [0, 0];
     return String(this.size) !== before;
   }
 
-  redraw() {
-    this.drawn = {};
-    this.measure();
-    if (this.frame) this.show(this.frame);
-  }
-
-  /**
-   * This panel's share of a frame: for each mark its packed arrays and its words.
-   * @param {Record<string, any>} frame
-   */
-  contents(frame) {
-    const [, , labels, texts] = frame[`${this.number}.words`];
-    return labels.map((label, mark) => {
-      const packed = [];
-      for (let item; (item = frame[`${this.number}.${mark}.${packed.length}`]); ) packed.push(item);
-      return { packed, label, texts: texts[mark] };
-    });
-  }
-
-  /** @param {Record<string, any>} frame */
+  /** @param {Frame} frame */
   show(frame) {
-    this.frame = frame;
-    const before = this.drawn;
-    const contents = this.contents(frame);
-    const now = {
-      layout: frame[`${this.number}.layout`],
-      marks: frame[`${this.number}.marks`],
-      contents: contents.map(({ packed, label, texts }) => [label, ...texts, ...packed].join("\n")),
-    };
-    if (now.layout !== before.layout) this.layout = themed(now.layout);
-    if (now.marks !== before.marks) this.marks = themed(now.marks);
-    const changed = [...contents.keys()].filter((mark) => now.contents[mark] !== before.contents?.[mark]);
-    const alike = now.layout === before.layout && now.marks === before.marks;
-    // A panel in a closed fold has no size yet. The observer draws it when it gets one.
-    this.drawn = this.size[0] ? now : {};
-    if (!this.size[0]) return;
-    const light = alike && !changed.some((mark) => HEAVY.has(this.marks[mark].kind));
-    if (!(light && this.drawMarks(contents, changed))) this.drawAll(contents);
-  }
-
-  drawAll(contents) {
-    const [width, height] = this.size;
-    const opaque = this.marks[0]?.figure && wholeFigure(this.marks[0].figure, contents[0].packed);
-    const layout = { ...structuredClone(this.layout.plotly), ...opaque?.layout, width, height };
-    if (matchMedia("(pointer: coarse)").matches) {
-      layout.dragmode = false;
-      if (opaque) layout.scene = { ...layout.scene, dragmode: false };
+    const before = this.state;
+    this.state = new PanelState(frame, this.number, before);
+    if (!this.state.sameLayout) {
+      const { guides, plot_class, plot_style, area_style } = this.state.layout;
+      const old = before?.layout;
+      if (plot_class !== old?.plot_class || plot_style !== old?.plot_style || area_style !== old?.area_style) {
+        this.plot.className = plot_class;
+        this.plot.style.cssText = plot_style;
+        this.area.style.cssText = area_style;
+        this.#measure();
+      }
+      fill(find(this.area, ".guides"), guides);
+      this.#painted = [];
     }
-    const data = opaque?.data ?? this.marks.flatMap((mark, at) => tracesOf(mark, contents[at], this.layout));
-    Plotly.react(this.graph, data, layout, CONFIG);
-    for (const svg of this.graph.querySelectorAll(".main-svg")) svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    this.box.querySelector(":scope > svg:not(.ghosts), :scope > p")?.remove();
-    this.ghost?.draw();
+    this.#draw();
   }
 
-  /** Touch only the traces that changed, and say whether that could be done. */
-  drawMarks(contents, changed) {
-    const first = (mark) => this.marks.slice(0, mark).reduce((count, { traces }) => count + traces.length, 0);
-    return swapTraces(
-      this.graph,
-      new Map(changed.map((mark) => [first(mark), tracesOf(this.marks[mark], contents[mark], this.layout)[0]])),
+  /** Draw everything again, at the present size and in the present theme. */
+  redraw() {
+    this.#measure();
+    this.#painted = [];
+    this.graph?.forget();
+    if (this.state) this.#draw();
+  }
+
+  /** Let Plotly draw from now on. @param {typeof Plotly} plotly */
+  takeOver(plotly) {
+    if (this.graph) return;
+    const element = Object.assign(document.createElement("div"), { className: "graph" });
+    this.svg.before(element);
+    this.graph = new Graph(element, plotly);
+    if (this.state) this.#draw();
+  }
+
+  #draw() {
+    const { state, size } = this;
+    if (!size[0] || !size[1]) return;
+    if (this.graph) {
+      this.graph.draw(state, size);
+      this.svg.remove();
+    } else this.#paint();
+    const labels = state.marks.flatMap((mark, number) =>
+      mark.data.shapes.map((shape) => {
+        if (shape.type !== "labels") return "";
+        const texts = (shape.texts.length ? shape.texts : state.texts[number]).map((text) => state.html(text));
+        return labelsMarkup(shape, mark, state.axes, size, texts);
+      }),
     );
+    fill(this.labels, labels.join(""));
+    this.ghost?.draw();
+    this.hover.update();
   }
 
-  /** The title and legend. @param {Record<string, any>} frame */
-  caption(frame) {
-    const [title, alt, labels] = frame[`${this.number}.words`];
-    const entries = labels.flatMap((label, at) => (label && this.marks[at].swatch ? [[this.marks[at].swatch, label]] : []));
-    entries.push(...(this.ghost?.entries() ?? []));
-    const words = JSON.stringify([title, alt, entries]);
-    if (words === this.words) return;
-    this.words = words;
-    this.element.querySelector(".panel-title").textContent = title;
-    if (alt) this.element.querySelector(".panel-alt").textContent = alt;
-    const items = entries.map(([swatch, label]) => {
-      const item = Object.assign(document.createElement("li"), { innerHTML: swatch });
-      item.append(label);
-      return item;
+  /** Paint as SVG the marks that have changed. */
+  #paint() {
+    const { svg, state, size } = this;
+    const marks = state.stacked;
+    if (marks.length !== this.#painted.length || !marks.length) {
+      setViewBox(svg, size);
+      svg.innerHTML = "<g></g>".repeat(marks.length);
+      this.#painted = [];
+    }
+    marks.forEach((mark, at) => {
+      if (mark !== this.#painted[at]) svg.children[at].innerHTML = shapesMarkup(mark.data.shapes, mark, state.axes, size, `${this.prefix}-m${at}`);
     });
-    this.element.querySelector("ul.legend").replaceChildren(...items);
+    this.#painted = marks;
+  }
+
+  /** Write the legend and the colour bar's heading. */
+  caption() {
+    const { state } = this;
+    const { labels, layout, marks } = state;
+    fill(this.zTitle, state.html(labels[layout.z?.mark] ?? ""));
+    const ghosts = this.ghost?.entries() ?? [];
+    const key = [state.marksText, ...labels, ...ghosts];
+    if (this.captioned?.length === key.length && key.every((part, at) => part === this.captioned[at])) return;
+    this.captioned = key;
+    const entries = marks.flatMap(({ data }, at) =>
+      labels[at] && data.swatch.length ? [swatchMarkup(data, `${this.prefix}-s${at}`) + state.html(labels[at])] : [],
+    );
+    fill(this.legend, [...entries, ...ghosts].map((entry) => `<li>${entry}</li>`).join(""));
   }
 }

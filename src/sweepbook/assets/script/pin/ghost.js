@@ -1,110 +1,119 @@
-// A panel's pinned marks. They lie in an SVG of their own over Plotly's, so a move costs nothing more for them.
+// A panel's pinned marks. They are painted faintly over the live ones, or in a panel of their own where that cannot be read.
 
-import { SHAPES } from "./shapes.js";
+/** @import {Frame} from "../types.js" */
+/** @import {AxisData, Shape} from "../figure/types.js" */
+import { MarkPanel } from "../figure/panel.js";
+import { PanelState } from "../figure/state.js";
+import { setViewBox, shapesMarkup, swatchMarkup } from "../figure/svg.js";
+import { find, findAll } from "../page/dom.js";
 
-const { part, say } = sweepbook;
+const { word } = sweepbook;
 
-const SVG = "http://www.w3.org/2000/svg";
-/** Far off any panel, yet near enough for a browser to draw a line to. */
-const FAR = 1e6;
-
-/** @param {string} name @param {Record<string, any>} attributes */
-function svgElement(name, attributes) {
-  const element = document.createElementNS(SVG, name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  return element;
+/** What a shape's ghost looks like: pale lines, and hollow symbols and bars. @param {Shape} shape @returns {Shape[]} */
+function ghostOf(shape) {
+  if (shape.type === "labels" || shape.type === "raster" || shape.color === "var(--paper)") return [];
+  if (shape.type === "symbols") return [{ ...shape, width: shape.tail ? 0 : 1.3, opacity: shape.opacity * (shape.tail ? 0.48 : 0.7) }];
+  if (shape.width || shape.opacity <= 0.5) return [{ ...shape, opacity: shape.opacity * 0.48 }];
+  return [{ ...shape, color: "var(--ink)", width: 1.2, dash: [3, 2], tile: undefined, opacity: 0.75 }];
 }
 
-/** Where a coordinate falls along one of Plotly's axes, in pixels. */
-function pixel(axis, value) {
-  const along = axis.type === "log" ? (value > 0 ? Math.log10(value) : -Infinity) : value;
-  const share = (along - axis.range[0]) / (axis.range[1] - axis.range[0]);
-  return Math.max(-FAR, Math.min(FAR, (axis._id === "y" ? 1 - share : share) * axis._length)).toFixed(2);
-}
+/** Whether its colours are its numbers, which a ghost would hide. @param {Shape} shape */
+const speaksInColor = (shape) =>
+  shape.type === "raster" || (shape.type === "path" && shape.band !== null) || (shape.type === "symbols" && shape.colors !== "");
 
-/** @param {Shape} shape */
-function pathData({ path = [], dots = [], radius: r }, { xaxis, yaxis }) {
-  const place = ([x, y]) => `${pixel(xaxis, x)} ${pixel(yaxis, y)}`;
-  const lines = path.map((point, at) => (point ? (path[at - 1] ? "L" : "M") + place(point) : ""));
-  const ring = `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
-  return lines.join("") + dots.map((dot) => (dot ? `M${place(dot)}${ring}` : "")).join("");
-}
-
-/** How a mark's ghost is painted: pale lines, and hollow dots and bars. @param {Mark} mark */
-function paint({ kind, traces }) {
-  // Any traces before the last are its pale edge on a heatmap.
-  const trace = traces.at(-1);
-  if (kind === "band") return { fill: trace.fillcolor, opacity: 0.1 };
-  const { color, width = 1.3, dash = "solid" } = trace.line ?? { color: trace.marker.color };
-  const pen = { fill: "none", stroke: color, "stroke-width": width, "stroke-dasharray": dash === "solid" ? "none" : dash };
-  if (kind === "bars") return { ...pen, stroke: "var(--ink)", "stroke-width": 1.2, "stroke-dasharray": "3 2", opacity: 0.75 };
-  return { ...pen, opacity: trace.line ? 0.48 : 0.7 };
-}
+/** What an axis means. Its range may change without changing that. @param {AxisData} axis */
+const meaning = ({ scale, threshold, label, unit, categories }) => JSON.stringify([scale, threshold, label, unit, categories]);
 
 export class Ghost {
+  /** @type {MarkPanel | undefined} */
+  #beside;
+  #drawnFor = "";
+
   /**
-   * @param {Panel} panel
-   * @param {Record<string, any>} frame The pinned state's.
-   * @param {(mark: number) => boolean} moves A mark that is the same in every state needs no ghost.
+   * @param {MarkPanel} panel
+   * @param {Frame} frame The pinned state's.
+   * @param {(column: string) => boolean} moves Whether any column whose name starts so changes with the state.
+   * @param {string} heading For the panel beside.
    */
-  constructor(panel, frame, moves, tracesOf) {
+  constructor(panel, frame, moves, heading) {
     this.panel = panel;
-    const [layout, marks] = ["layout", "marks"].map((key) => JSON.parse(frame[`${panel.number}.${key}`]));
-    const contents = panel.contents(frame);
-    const traces = marks.map((mark, at) => SHAPES[mark.kind] && tracesOf(mark, contents[at], layout)[0]);
-    this.scales = JSON.stringify(layout.scales);
-    this.marks = marks.flatMap((mark, at) => {
-      if (!traces[at] || !moves(at)) return [];
-      const shape = SHAPES[mark.kind](traces[at], traces, layout.plotly, mark);
-      const path = svgElement("path", paint(mark));
-      return [...(shape.path ?? []), ...(shape.dots ?? [])].some(Boolean)
-        ? [{ shape, path, label: contents[at].label, kind: mark.kind }]
-        : [];
-    });
-    this.layer = panel.box.appendChild(part("ghosts"));
-    this.area = this.layer.firstElementChild;
-    this.area.append(...this.marks.map(({ path }) => path));
+    this.frame = frame;
+    this.heading = heading;
+    this.state = new PanelState(frame, panel.number);
+    // A mark that is the same in every state needs no ghost.
+    const moving = this.state.marks.filter((_, at) => moves(`${panel.number}.${at}.`) || moves(`${panel.number}.marks`));
+    const isColored = (mark) => mark.data.shapes.some(speaksInColor);
+    this.marks = moving.filter((mark) => !isColored(mark) && mark.data.shapes.flatMap(ghostOf).length);
+    const wordsMove = moves(`${panel.number}.words`) && this.state.texts.some((texts) => texts.length);
+    this.needsRoom = moving.some(isColored) || (!this.marks.length && (moving.length > 0 || wordsMove));
+    this.layer = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+    this.layer.classList.add("ghosts");
+    panel.labels.before(this.layer);
+    panel.ghost = this;
+    this.draw();
+    panel.caption();
   }
 
-  /** Whether the axes still mean what they did. Their ranges may differ. */
-  get fits() {
-    return JSON.stringify(this.panel.layout?.scales) === this.scales;
+  /** Whether the axes still mean what they did. */
+  get #fits() {
+    const [then, now] = [this.state.layout, this.panel.state.layout];
+    return meaning(then.x) === meaning(now.x) && meaning(then.y) === meaning(now.y);
   }
 
-  /** Call it whenever Plotly has laid the axes out again. */
   draw() {
-    const layout = this.panel.graph._fullLayout;
-    if (!layout) return;
-    const drawn = this.fits && this.marks.length > 0;
-    this.area.setAttribute("display", drawn ? "inline" : "none");
-    if (!drawn) return;
-    const { xaxis, yaxis, width, height } = layout;
-    const place = { x: xaxis._offset, y: yaxis._offset, width: xaxis._length, height: yaxis._length };
-    const geometry = JSON.stringify([place, xaxis.range, yaxis.range, width, height]);
-    if (geometry === this.geometry) return;
-    this.geometry = geometry;
-    this.layer.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    for (const [key, value] of Object.entries(place)) this.area.setAttribute(key, value);
-    for (const { shape, path } of this.marks) path.setAttribute("d", pathData(shape, layout));
+    const { state, size, prefix } = this.panel;
+    const key = `${size} ${state.layoutText}`;
+    if (key === this.#drawnFor ) return;
+    this.#drawnFor = key;
+    this.overlaid = this.#fits && !this.needsRoom;
+    const marks = this.overlaid && size[0] ? this.marks : [];
+    setViewBox(this.layer, size);
+    this.layer.innerHTML = marks.map((mark, at) => shapesMarkup(mark.data.shapes.flatMap(ghostOf), mark, state.axes, size, `${prefix}-g${at}`)).join("");
+    if (this.overlaid) this.#removeBeside();
+    else this.#beside ??= this.#makeBeside();
   }
 
-  /** The legend's entries, each a swatch's markup and a label. @returns {[string, string][]} */
+  #makeBeside() {
+    const { element, number, prefix } = this.panel;
+    const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
+    copy.className = "pinned-panel";
+    for (const part of findAll(copy, ".whole-figures, .panel-alt, .graph, .marks, .ghosts, .handle, .hovertext, .hover-dot")) part.remove();
+    find(copy, ".plot").removeAttribute("data-script");
+    find(copy, ".labels").insertAdjacentHTML("beforebegin", '<svg class="marks"></svg>');
+    const title = find(copy, ".panel-title");
+    title.textContent = this.heading;
+    if (this.state.title) title.insertAdjacentHTML("afterbegin", `${this.state.html(this.state.title)} · `);
+    element.after(copy);
+    const beside = new MarkPanel(copy, number, `${prefix}-pin`);
+    beside.show(this.frame);
+    beside.caption();
+    return beside;
+  }
+
+  #removeBeside() {
+    this.#beside?.observer.disconnect();
+    this.#beside?.element.remove();
+    this.#beside = undefined;
+  }
+
+  /** The markup of its entries in the legend. */
   entries() {
-    if (!this.marks.length) return [];
-    if (!this.fits) return [["", say("pinned_apart")]];
-    const labelled = this.marks.filter(({ label }) => label);
-    this.legend ??= (labelled.length ? labelled : this.marks.slice(0, 1)).map(({ kind, path, label }) => {
-      const swatch = part("ghost-swatch");
-      const sign = swatch.appendChild(path.cloneNode());
-      const block = "M6 1h16v10H6z";
-      const ring = "M10 6a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
-      sign.setAttribute("d", { bars: block, band: block, points: ring, errorbars: ring }[kind] ?? "M0 6h28");
-      return [swatch.outerHTML, label ? say("pinned_label", { label }) : say("pinned")];
+    if (!this.overlaid) return [];
+    const { state, marks } = this;
+    const labelOf = (mark) => state.labels[state.marks.indexOf(mark)];
+    const labelled = marks.filter(labelOf);
+    this.legend ??= (labelled.length ? labelled : marks.slice(0, 1)).map((mark, at) => {
+      const swatch = swatchMarkup(mark.data, `${this.panel.prefix}-gs${at}`, mark.data.swatch.flatMap(ghostOf));
+      const words = state.html(labelOf(mark) ? word("pinned_label") : word("pinned"));
+      return swatch + words.replace("{label}", () => state.html(labelOf(mark)));
     });
     return this.legend;
   }
 
   remove() {
     this.layer.remove();
+    this.#removeBeside();
+    this.panel.ghost = null;
+    this.panel.caption();
   }
 }

@@ -1,0 +1,174 @@
+// Shapes with their numbers put in, for both painters. draw/geometry.py does the same at build time.
+
+/** @import {Axes, Axis} from "./axis.js" */
+/** @import {ArraySource, Path, Point, Raster, Size, Symbols} from "./types.js" */
+
+/** How far past the foot of a log axis a grounded path runs, as a share of the axis. */
+const BELOW_FOOT = 0.02;
+const LEVELS = 255;
+const MOST_DOTS = 1024;
+
+/**
+ * One coordinate of a shape's points in data units, with NaN for what has no place on the axis.
+ * @param {string | number} coordinate @param {ArraySource} source @param {Axis} axis
+ * @returns {ArrayLike<number> | number}
+ */
+function numbersOf(coordinate, source, axis, grounded = false) {
+  if (typeof coordinate === "number") return axis.at(coordinate);
+  const values = coordinate === "zero" ? 0 : source.array(coordinate);
+  if (!axis.isLog) return values;
+  const foot = grounded ? axis.at(axis.span > 0 ? -BELOW_FOOT : 1 + BELOW_FOOT) : Number.NaN;
+  return typeof values === "number" ? foot : Float64Array.from(values, (value) => (value <= 0 ? foot : value));
+}
+
+/**
+ * Each corner's x and y, as arrays of one length.
+ * @param {Point[]} corners @param {ArraySource} source @param {Axes} axes
+ * @returns {ArrayLike<number>[][]}
+ */
+export function cornersOf(corners, source, axes, grounded = false) {
+  const all = corners.map(([x, y]) => [numbersOf(x, source, axes.x), numbersOf(y, source, axes.y, grounded)]);
+  const length = all.flat().find((each) => typeof each !== "number")?.length ?? 1;
+  return all.map((pair) => pair.map((each) => (typeof each === "number" ? new Float64Array(length).fill(each) : each)));
+}
+
+/**
+ * A path's points in data units, with NaN between its pieces. Filled ones are closed.
+ * @param {Path} path @param {ArraySource} source @param {Axes} axes
+ * @returns {{x: ArrayLike<number>, y: ArrayLike<number>}}
+ */
+export function pathPoints(path, source, axes) {
+  const corners = cornersOf(path.corners, source, axes, path.grounded);
+  const [first, second] = corners;
+  if (path.join === "along" && !second) return { x: first[0], y: first[1] };
+  const [x, y, rows] = [[], [], first[0].length];
+  const add = ([xs, ys], row) => x.push(xs[row]) && y.push(ys[row]);
+  const gap = () => x.push(Number.NaN) && y.push(Number.NaN);
+  const isWhole = (row) => row < rows && corners.every(([xs, ys]) => !Number.isNaN(xs[row] + ys[row]));
+  if (path.join === "around") {
+    for (let row = 0, start = 0; row <= rows; row++) {
+      if (isWhole(row)) continue;
+      for (let at = start; at < row; at++) add(first, at);
+      for (let at = row - 1; at >= start; at--) add(second, at);
+      if (row > start) add(first, start) && gap();
+      start = row + 1;
+    }
+    return { x, y };
+  }
+  for (let row = 0; row < rows; row++) {
+    if (path.fill && !isWhole(row)) continue;
+    for (const corner of corners) add(corner, row);
+    if (path.fill) add(first, row);
+    if (path.join === "apart") gap();
+  }
+  return { x, y };
+}
+
+/** @type {Map<string, Uint8ClampedArray>} */
+const tables = new Map();
+
+/** RGBA for each level of a colour map, and then clear. @param {string[]} stops */
+function colorTable(stops) {
+  if (!tables.has(String(stops))) {
+    const table = new Uint8ClampedArray(4 * (LEVELS + 1));
+    const channel = (stop, at) => Number.parseInt(`${stops[stop]}ff`.slice(1 + 2 * at, 3 + 2 * at), 16);
+    for (let level = 0; level < LEVELS; level++) {
+      const place = (level / (LEVELS - 1)) * (stops.length - 1);
+      const stop = Math.min(Math.floor(place), stops.length - 2);
+      for (let at = 0; at < 4; at++) table[4 * level + at] = channel(stop, at) + (place - stop) * (channel(stop + 1, at) - channel(stop, at));
+    }
+    tables.set(String(stops), table);
+  }
+  return tables.get(String(stops));
+}
+
+/** An index into a colour table. @param {number} share */
+const levelOf = (share) => (share >= 1 ? LEVELS - 1 : share > 0 ? (share * (LEVELS - 1) + 0.5) | 0 : share <= 0 ? 0 : LEVELS);
+
+/** @param {number} share @param {Axes} axes */
+function mappedColor(share, axes) {
+  const start = 4 * levelOf(share);
+  return `rgb(${colorTable(axes.stops).subarray(start, start + 3).join()})`;
+}
+
+/** @param {Path} path @param {Axes} axes */
+export const pathColor = ({ band, color }, axes) => (band ? mappedColor((axes.z.share(band[0]) + axes.z.share(band[1])) / 2, axes) : color);
+
+/** Whether a share of an axis this long is on it, to within half a pixel. @param {number} share @param {number} length */
+export const isInside = (share, length) => Math.abs(share - 0.5) <= 0.5 + 0.5 / length;
+
+/**
+ * The symbols that are in the box. `across` and `up` are shares of the axes, and `angle` turns clockwise from the x axis.
+ * @param {Symbols} shape @param {ArraySource} source @param {Axes} axes @param {Size} size
+ */
+export function symbolPoints(shape, source, axes, [width, height]) {
+  const [[xs, ys], tail] = cornersOf(shape.tail ? [shape.at, shape.tail] : [shape.at], source, axes);
+  const [sizes, values] = [source.array(shape.sizes), source.array(shape.colors)];
+  const symbols = [];
+  for (let at = 0; at < xs.length; at++) {
+    const [x, y] = [xs[at], ys[at]];
+    const [across, up] = [axes.x.share(x), axes.y.share(y)];
+    const symbol = { x, y, across, up, size: sizes?.[at] ?? shape.size, color: shape.color, angle: 0 };
+    if (tail) {
+      const [right, down] = [(across - axes.x.share(tail[0][at])) * width, (axes.y.share(tail[1][at]) - up) * height];
+      Object.assign(symbol, { size: Math.min(symbol.size, Math.hypot(right, down)), angle: Math.atan2(down, right) });
+    }
+    if (values && shape.palette.length) symbol.color = shape.palette[values[at]];
+    else if (values && axes.z) symbol.color = Number.isNaN(axes.z.share(values[at])) ? "" : mappedColor(axes.z.share(values[at]), axes);
+    if (isInside(across, width) && isInside(up, height) && symbol.size > 0.25 && symbol.color) symbols.push(symbol);
+  }
+  return symbols;
+}
+
+/**
+ * For each dot along one side of a raster, the row or column that it shows; and the shares where they start and end.
+ * Cells of one size get a dot each.
+ * @param {ArrayLike<number>} numbers The cells' edges. @param {ArrayLike<number>} order @param {Axis} axis
+ */
+function cells(numbers, order, axis) {
+  let [edges, indices] = [Array.from(numbers, (edge) => axis.share(edge)), Array.from(order)];
+  if (edges[0] > edges.at(-1)) [edges, indices] = [edges.reverse(), indices.reverse()];
+  const [first, last] = [edges.findIndex((edge, at) => at > 0 && edge > 0) - 1, edges.findLastIndex((edge, at) => at < indices.length && edge < 1)];
+  if (first < 0 || last < first) return { indices: [], start: 0, end: 0 };
+  [edges, indices] = [edges.slice(first, last + 2), indices.slice(first, last + 1)];
+  const span = edges.at(-1) - edges[0];
+  const even = edges.every((edge, at) => Math.abs(edge - edges[0] - (span * at) / indices.length) < 1e-3);
+  if (even && indices.length <= MOST_DOTS && span < 3) return { indices, start: edges[0], end: edges.at(-1) };
+  const [start, end] = [Math.max(edges[0], 0), Math.min(edges.at(-1), 1)];
+  const length = Math.max(Math.round((end - start) * MOST_DOTS), 1);
+  let cell = 0;
+  const dots = Array.from({ length }, (_, dot) => {
+    while (cell < indices.length - 1 && edges[cell + 1] < start + ((dot + 0.5) * (end - start)) / length) cell++;
+    return indices[cell];
+  });
+  return { indices: dots, start, end };
+}
+
+/** @type {CanvasRenderingContext2D} */
+let canvas;
+
+/**
+ * A raster as a picture, with its sides as shares of the axes; null if none of it is in the box.
+ * @param {Raster} shape @param {ArraySource} source @param {Axes} axes
+ */
+export function rasterImage(shape, source, axes) {
+  const columns = cells(source.array(shape.x_edges), source.array(shape.columns), axes.x);
+  const rows = cells(source.array(shape.y_edges), source.array(shape.rows), axes.y);
+  const [width, height] = [columns.indices.length, rows.indices.length];
+  if (!width || !height) return null;
+  const [values, stride, { z }] = [source.array(shape.values), source.array("x").length, axes];
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const table = shape.rgb ? null : new Uint32Array(colorTable(axes.stops).buffer);
+  for (let row = 0, dot = 0; row < height; row++) {
+    const offset = rows.indices[height - 1 - row] * stride;
+    for (let column = 0; column < width; column++, dot++) {
+      const at = offset + columns.indices[column];
+      pixels[dot] = table ? table[levelOf(z.share(values[at]))] : values[3 * at] | (values[3 * at + 1] << 8) | (values[3 * at + 2] << 16) | (255 << 24);
+    }
+  }
+  canvas ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  if (canvas.canvas.width !== width || canvas.canvas.height !== height) Object.assign(canvas.canvas, { width, height });
+  canvas.putImageData(image, 0, 0);
+  return { url: canvas.canvas.toDataURL(), left: columns.start, right: columns.end, bottom: rows.start, top: rows.end };
+}

@@ -1,0 +1,78 @@
+// One panel's share of a frame. Whatever has not changed since the state before is taken over from it.
+
+/** @import {Frame} from "../types.js" */
+/** @import {LayoutData, MarkData} from "./types.js" */
+import { axesOf } from "./axis.js";
+import { unpack } from "./unpack.js";
+
+/** @param {unknown[]} a @param {unknown[]} b */
+const same = (a, b) => a.length === b.length && a.every((item, at) => item === b[at]);
+
+/** A mark with its numbers. They are unpacked when they are first asked for. */
+export class MarkState {
+  /** @param {MarkData} data @param {string[]} packed Its arrays, and then those computed from them. @param {MarkState} [before] */
+  constructor(data, packed, before) {
+    this.data = data;
+    this.packed = packed;
+    this.names = [...data.arrays.map(({ name }) => name), ...data.computed];
+    /** @type {ReturnType<typeof unpack>[]} */
+    this.unpacked = packed.map((text, at) => (before?.packed[at] === text ? before.unpacked[at] : undefined));
+  }
+
+  /** An array as it was kept, with indices for its words. @param {string} name */
+  kept(name) {
+    const at = this.names.indexOf(name);
+    if (at >= 0) this.unpacked[at] ??= unpack(this.packed[at]);
+    return this.unpacked[at];
+  }
+
+  /** An array with its words as places on their axis. @param {string} name */
+  array(name) {
+    const places = this.data.arrays[this.names.indexOf(name)]?.places;
+    const values = this.kept(name)?.values;
+    return places ? values.map((index) => places[index]) : values;
+  }
+}
+
+/** A panel's words. `html` gives one of them as markup, with its formulas set. @param {Frame} frame @param {number} number */
+export function wordsOf(frame, number) {
+  /** @type {[title: string, alt: string, labels: string[], texts: string[][], typeset?: [string, string][]]} */
+  const [title, alt, labels, texts, typeset] = frame[`${number}.words`];
+  const known = new Map(typeset);
+  const html = (/** @type {string} */ text) => known.get(text) ?? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return { title, alt, labels, texts, html };
+}
+
+export class PanelState {
+  /** @param {Frame} frame @param {number} number @param {PanelState} [before] */
+  constructor(frame, number, before) {
+    this.layoutText = frame[`${number}.layout`];
+    this.marksText = frame[`${number}.marks`];
+    const words = wordsOf(frame, number);
+    this.title = words.title;
+    this.labels = words.labels;
+    this.texts = words.texts;
+    this.html = words.html;
+    this.sameLayout = this.layoutText === before?.layoutText;
+    this.sameMarks = this.marksText === before?.marksText;
+    /** @type {LayoutData | undefined} */
+    this.layout = this.sameLayout ? before.layout : JSON.parse(this.layoutText);
+    this.axes = this.sameLayout ? before.axes : axesOf(this.layout);
+    /** @type {MarkData[]} */
+    const marks = this.sameMarks ? before.marks.map(({ data }) => data) : JSON.parse(this.marksText);
+    /** @type {MarkState[]} */
+    this.marks = marks.map((data, mark) => {
+      const packed = [
+        ...data.arrays.map((_, at) => frame[`${number}.${mark}.${at}`]),
+        ...data.computed.map((_, at) => frame[`${number}.${mark}.c${at}`]),
+      ];
+      const old = before?.marks[mark];
+      return this.sameMarks && same(packed, old.packed) ? old : new MarkState(data, packed, old);
+    });
+  }
+
+  /** The marks from the back to the front. */
+  get stacked() {
+    return this.marks.toSorted((a, b) => a.data.layer - b.data.layer);
+  }
+}

@@ -1,0 +1,122 @@
+"""An illustration's panels as the columns that assets/script/figure reads. Its types.d.ts has their forms."""
+
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from sweepbook.draw import theme
+from sweepbook.draw.colors import css
+from sweepbook.draw.computed import computed_columns
+from sweepbook.draw.dragging import handles
+from sweepbook.draw.labels import has_tex, without_tex
+from sweepbook.draw.layout import Drawing
+from sweepbook.draw.scene import Axis, Layout
+from sweepbook.draw.svg import colormap_stops
+from sweepbook.model.arrays import DATE
+from sweepbook.model.marks import KINDS
+from sweepbook.model.shapes import Path, Raster, Shape, Symbols
+from sweepbook.model.views import Words
+from sweepbook.publish.assets import Assets
+from sweepbook.publish.first_picture import axes_markup, has_axes
+from sweepbook.publish.frames import add_store, data_script
+from sweepbook.publish.labels import labels_of
+from sweepbook.publish.whole_figures import figure_columns
+from sweepbook.sweep.column import Column
+
+Json = dict[str, Any]
+
+
+def _axis(axis: Axis) -> Json:
+    (start, end), (scale, threshold) = axis.ends, axis.scale
+    meaning = {"label": without_tex(axis.label), "unit": axis.unit, "categories": axis.categories}
+    return {"scale": scale, "threshold": threshold, "start": start, "end": end, **meaning}
+
+
+def _layout(layout: Layout, assets: Assets) -> str:
+    data = {"x": _axis(layout.x), "y": _axis(layout.y), **axes_markup(layout, assets.env)._asdict()}
+    if bar := layout.colors:
+        data["z"] = _axis(bar.axis) | {"stops": colormap_stops(layout), "mark": bar.mark if bar.shown else -1}
+    return orjson.dumps(data).decode()
+
+
+def _shape(shape: Shape) -> Json:
+    data = {"type": type(shape).__name__.lower(), **shape._asdict()}
+    if not isinstance(shape, Raster):
+        data["color"] = css(shape.color)
+    if isinstance(shape, Path):
+        data |= {"dash": theme.DASH_PATTERNS[shape.dash], "tile": theme.HATCH_TILES.get(shape.fill)}
+    if isinstance(shape, Symbols):
+        data["outline"] = theme.SYMBOL_OUTLINES.get(shape.symbol)
+        data["width"] = shape.width if shape.symbol in theme.STROKED_SYMBOLS else 0
+        data["palette"] = list(map(css, shape.palette))
+    return data
+
+
+def _mark(layout: Layout, number: int) -> Json:
+    mark = layout.marks[number]
+    kind, arrays = KINDS[mark.kind], []
+    for index, spec in enumerate(mark.arrays):
+        names = list(map(without_tex, mark.categories[index] if mark.categories else ()))
+        optional = {"categories": names, "places": layout.places(mark, index), "date": spec.unit == DATE}
+        arrays.append({"name": spec.name, "axis": spec.axis} | {k: v for k, v in optional.items() if v})
+    return {
+        "kind": mark.kind,
+        "arrays": arrays,
+        "computed": [spec.name for spec in kind.computed(mark)],
+        "shapes": list(map(_shape, layout.shapes[number])),
+        "layer": kind.LAYER,
+        "hover": kind.HOVER,
+        "swatch": list(map(_shape, layout.swatch(number))),
+        "sample": kind.SAMPLE,
+    }
+
+
+def _marks(layouts: Column[Layout]) -> Column[str]:
+    """Written once for all the layouts that differ only in their ranges."""
+    first: dict[object, Layout] = {}
+    alike = layouts.map(lambda each: first.setdefault((each.marks, each.x.categories, each.y.categories), each))
+    return alike.map(lambda each: orjson.dumps([_mark(each, n) for n in range(len(each.marks))]).decode())
+
+
+def _words(words: Words, label: Callable[[str], str]) -> tuple[Any, ...]:
+    """With one more item if any holds TeX: pairs of such a text and its markup."""
+    title, alt, labels, texts = words
+    every = dict.fromkeys((title, *labels, *(text for own in texts for text in own)))
+    typeset = tuple((text, str(label(text))) for text in every if has_tex(text))
+    return (title, without_tex(alt), labels, texts, *([typeset] if typeset else []))
+
+
+def _handles(drawing: Drawing, number: int, assets: Assets) -> str:
+    """The URL of the places of a panel's draggable points, or "" if it has none."""
+    data = [
+        {
+            "controls": list(map(drawing.sweep.grid.axis, dict.fromkeys(controls))),
+            **{name: {"shape": p.shape, "data": p.ravel().tolist()} for name, p in zip("xy", places, strict=True)},
+        }
+        for controls, *places in handles(drawing.sweep.panels[number])
+    ]
+    return assets.add(f"{drawing.sweep.id}-handles.js", data_script(data), "frames") if data else ""
+
+
+def _panel_columns(drawing: Drawing, number: int, assets: Assets) -> dict[str, Column[Any]]:
+    """Layouts and marks go as JSON text, so that the script sees a change by comparing two strings."""
+    panel, layouts = drawing.sweep.panels[number], drawing.layouts[number]
+    label = labels_of(assets.env)
+    columns: dict[str, Column[Any]] = {"words": panel.words.map(lambda words: _words(words, label))}
+    if has_axes(panel):
+        columns |= {"layout": layouts.map(lambda layout: _layout(layout, assets)), "marks": _marks(layouts)}
+    if url := _handles(drawing, number, assets):
+        columns["handles"] = layouts.map(lambda _: url)
+    columns |= {f"{mark}.{array}": series.packed for (mark, array), series in panel.series.items()}
+    for mark in sorted({mark for mark, _ in panel.series}):
+        columns |= {f"{mark}.c{n}": each for n, each in enumerate(computed_columns(panel, layouts, mark))}
+    named = {f"{number}.{name}": column for name, column in columns.items()}
+    return named | (figure_columns(panel.figures, number) if panel.figures else {})
+
+
+def add_figure_frames(drawing: Drawing, assets: Assets) -> str:
+    """Write the frames of all an illustration's panels, and return the URL of their index."""
+    panels = (_panel_columns(drawing, number, assets) for number in range(len(drawing.layouts)))
+    columns = {name: column for own in panels for name, column in own.items()}
+    return add_store(f"{drawing.sweep.id}-figure", columns, assets)

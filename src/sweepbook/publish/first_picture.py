@@ -1,0 +1,121 @@
+"""A panel as the page first shows it, with no script; and the small picture that stands for an illustration."""
+
+from typing import Any, NamedTuple
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from sweepbook.draw import theme
+from sweepbook.draw.box import Box
+from sweepbook.draw.dragging import handles
+from sweepbook.draw.geometry import SWATCH_LAYOUT, color_bar, sample_of
+from sweepbook.draw.layout import Drawing
+from sweepbook.draw.scene import Layout, Scene
+from sweepbook.draw.svg import MOST_DOTS, Element, colormap_stops, elements, image_url
+from sweepbook.draw.web_axes import web_axes
+from sweepbook.model.grid import State
+from sweepbook.model.matplotlib_svg import figure_svg
+from sweepbook.publish.assets import Assets
+from sweepbook.publish.whole_figures import first_figures
+from sweepbook.sweep.result import SweptPanel
+
+THUMBNAIL_SIZE = 240, 160
+_SWATCH_BOX = Box(SWATCH_LAYOUT, theme.SWATCH_WIDTH, theme.SWATCH_HEIGHT)
+
+
+class AxesMarkup(NamedTuple):
+    """The grid, ticks and titles of a panel, and the attributes with which the style sheet makes room for them."""
+
+    guides: Markup
+    plot_class: str
+    plot_style: str
+    area_style: str
+
+
+class Plot(NamedTuple):
+    """A panel's marks. Its legend holds a swatch and a label for each entry."""
+
+    axes: AxesMarkup
+    shapes: Markup
+    labels: Markup
+    legend: list[tuple[Markup, str]]
+    draggable: bool
+
+
+class FirstPicture(NamedTuple):
+    """`plot` is None if the panel holds whole figures in every state, and `figures` is empty if in none."""
+
+    scene: Scene
+    plot: Plot | None
+    figures: Markup
+
+
+def _macros(env: Environment) -> Any:
+    return env.get_template("parts/panel.html").module
+
+
+def has_axes(panel: SweptPanel) -> bool:
+    """Whether the panel holds marks, or nothing at all, in some state."""
+    return panel.figures is None or None in panel.figures.outlines.pool
+
+
+def axes_markup(layout: Layout, env: Environment) -> AxesMarkup:
+    axes = web_axes(layout)
+    grid = [f"M{1000 * x:.1f} 0v1000" for x, _ in axes.x_ticks if not layout.x.categories]
+    grid += [f"M0 {1000 - 1000 * y:.1f}h1000" for y, _ in axes.y_ticks if not layout.y.categories]
+    bar = layout.z and image_url(color_bar(layout, colormap_stops(layout))[..., :3])
+    classes = {"plot": True, "equal": layout.equal, "shaped": layout.aspect, f"slant-{axes.slant}": axes.slant}
+    lengths = {"left": axes.left, "right": axes.right, "bottom": axes.bottom}
+    lengths |= dict(zip(("slant-left", "slant-bottom"), axes.slanted, strict=True)) if axes.slant else {}
+    numbers = {"ratio": axes.ratio, "names": len(axes.x_ticks) if layout.x.categories else 0}
+    style = [f"--{name}:{length}px" for name, length in lengths.items()]
+    style += [f"--{name}:{number:.6g}" for name, number in numbers.items() if number]
+    return AxesMarkup(
+        _macros(env).guides(layout, axes, "".join(grid), bar),
+        " ".join(name for name, wanted in classes.items() if wanted),
+        f"--aspect:{layout.aspect:g}" if layout.aspect else "",
+        ";".join(style),
+    )
+
+
+def _elements(scene: Scene, box: Box, dots: int = MOST_DOTS) -> list[Element]:
+    layout = scene.layout
+    return [
+        element
+        for number in layout.order
+        for element in elements(layout.shapes[number], scene.named(number), box, scene.words.texts[number], dots)
+    ]
+
+
+def _plot(scene: Scene, prefix: str, env: Environment, draggable: bool) -> Plot:
+    layout, macros = scene.layout, _macros(env)
+    drawn = _elements(scene, web_axes(layout).natural_box(layout))
+    legend = [
+        (macros.swatch(list(elements(shapes, sample_of(mark), _SWATCH_BOX)), f"{prefix}-key{number}"), label)
+        for number, (mark, label) in enumerate(zip(layout.marks, scene.words.labels, strict=True))
+        if label and (shapes := layout.swatch(number))
+    ]
+    return Plot(axes_markup(layout, env), macros.shapes(drawn, prefix), macros.labels(drawn), legend, draggable)
+
+
+def first_pictures(drawing: Drawing, state: State, element: str, assets: Assets) -> list[FirstPicture]:
+    """Each panel in one state. `element` is the illustration's id on its page, which the ids in them start with."""
+    pictures = []
+    for number, (panel, scene) in enumerate(zip(drawing.sweep.panels, drawing.scenes(state), strict=True)):
+        prefix = f"{element}--{number}"
+        plot = _plot(scene, prefix, assets.env, any(handles(panel))) if has_axes(panel) else None
+        figures = panel.figures and first_figures(panel.figures, state, prefix, assets, scene.words.alt)
+        pictures.append(FirstPicture(scene, plot, figures or Markup()))
+    return pictures
+
+
+def thumbnail(drawing: Drawing, state: State, element: str, env: Environment) -> Markup:
+    """An SVG of the first panel that has something to show, without its axes and words; or nothing."""
+    for number in range(len(drawing.layouts)):
+        scene = drawing.scene(number, state)
+        if scene.figures and scene.figures[0].kind == "matplotlib":
+            return Markup(figure_svg(scene.figures[0], f"{element}-"))
+        box = Box.within(scene.layout, *THUMBNAIL_SIZE)
+        if drawn := _elements(scene, box, THUMBNAIL_SIZE[1]):
+            return Markup(_macros(env).thumbnail(drawn, element, round(box.width), round(box.height)))
+    return Markup()
