@@ -85,7 +85,7 @@ def settle(page, id):
         """id => {
             const root = document.getElementById(id);
             return root.getAttribute("aria-busy") !== "true"
-                && root.querySelectorAll(".js-plotly-plot").length === root.querySelectorAll(".panel").length;
+                && !root.querySelector(".plot-area:not(:has(.js-plotly-plot))");
         }""",
         arg=id,
     )

@@ -164,6 +164,6 @@ def test_curves_differ_by_more_than_colour():
     (scene,) = Drawing(swept(lambda n: View(Panel([Line(X, X + i) for i in range(6)])))).scenes((0,))
     assert (
         len({mark.color for mark in scene.layout.marks})
-        == len({mark.form for mark in scene.layout.marks})
+        == len({mark.pattern for mark in scene.layout.marks})
         == 6
     )

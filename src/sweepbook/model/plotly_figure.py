@@ -6,7 +6,7 @@ In the JSON, `{"$array": "3"}` stands for the part of that name. assets/script/w
 import base64
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,7 +16,6 @@ import orjson
 
 from sweepbook.errors import BookError
 from sweepbook.model.captured import CapturedFigure, Contents, StoredFigure
-from sweepbook.model.marks import Mark, Style
 from sweepbook.model.plotly_masks import restore_masks
 from sweepbook.model.scales import Floats
 
@@ -196,46 +195,3 @@ def plotly_json(figure: StoredFigure) -> Json:
         return json.loads(parts[node["$array"]]) if isinstance(node, dict) and "$array" in node else None
 
     return {**_rebuilt(json.loads(parts["figure"]), put), "template": json.loads(parts["template"])}
-
-
-is_figure = is_plotly
-
-
-class PlotlyFigure(Mark):
-    """In the JSON, `{"$array": n, "rows": r}` stands for the mark's n-th array; `rows` is 0 if it is flat."""
-
-    __slots__ = ()
-
-    def __init__(self, figure: Any) -> None:
-        whole = figure if isinstance(figure, dict) else figure.to_plotly_json()
-        arrays: list[bytes] = []
-
-        def take(node: Any) -> dict[str, int] | None:
-            if hasattr(node, "to_plotly_json"):
-                return _rebuilt(node.to_plotly_json(), take)  # type: ignore[no-any-return]
-            if (array := _numeric(node)) is None:
-                return None
-            arrays.append(array.tobytes())
-            return {"$array": len(arrays) - 1, "rows": len(array) if array.ndim == 2 else 0}
-
-        # The book's own theme stands in for Plotly's template, so that the figure follows light and dark.
-        layout = {key: item for key, item in whole.get("layout", {}).items() if key != "template"}
-        shell = {
-            "data": [_rebuilt(trace, take) for trace in whole.get("data", [whole])],
-            "layout": _rebuilt(layout, take),
-        }
-        self.style = Style("plotly", form=json.dumps(shell, default=str, sort_keys=True))
-        self.label, self.texts, self.data = "", (), tuple(arrays)
-
-
-def whole_figure(style: Style, arrays: Sequence[Floats]) -> dict[str, Any]:
-    """The figure's dict again, with its arrays put back."""
-
-    def put(node: Any) -> Floats | None:
-        if not (isinstance(node, dict) and "$array" in node):
-            return None
-        array = arrays[node["$array"]]
-        return array.reshape(node["rows"], -1) if node["rows"] else array
-
-    figure: dict[str, Any] = _rebuilt(json.loads(style.form), put)
-    return figure

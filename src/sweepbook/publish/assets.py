@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property
-from importlib.util import find_spec
 from pathlib import Path
 
 from jinja2 import Environment
@@ -39,13 +38,6 @@ def script_text(folder: str) -> str:
     return (SCRIPTS / f"{folder}.js").read_text(encoding="utf-8")
 
 
-def plotly_file(bundle: str) -> Path:
-    if bundle != "full":
-        return VENDOR / f"plotly-{bundle}" / f"plotly-{bundle}.min.js"
-    spec = find_spec("plotly")
-    return Path(spec.origin if spec and spec.origin else "").parent / "package_data" / "plotly.min.js"
-
-
 @cache
 def _ranges(family: str) -> dict[str, str]:
     ranges: dict[str, str] = json.loads((VENDOR / family / "unicode.json").read_bytes())
@@ -64,7 +56,6 @@ class Assets:
     def __init__(self, env: Environment) -> None:
         self.env = env
         self.files: dict[str, bytes] = {}
-        self._urls: dict[str, str] = {}
 
     def add(self, name: str, content: bytes, folder: str = "assets") -> str:
         stem, _, suffix = name.rpartition(".")
@@ -85,11 +76,10 @@ class Assets:
         folders = sorted(file.stem for file in SCRIPTS.glob("*.js"))
         return {name: self.add(f"{name}.js", script_text(name).encode()) for name in folders}
 
-    def plotly(self, bundle: str) -> str:
-        if bundle not in self._urls:
-            script = plotly_file(bundle).read_bytes() + b"\n;document.currentScript.data=1"
-            self._urls[bundle] = self.add(f"plotly-{bundle}.js", script)
-        return self._urls[bundle]
+    @cached_property
+    def plotly(self) -> str:
+        """The part of Plotly that draws marks."""
+        return self.add("plotly-marks.js", (VENDOR / "plotly-marks" / "plotly-marks.min.js").read_bytes())
 
     @cached_property
     def maths_style(self) -> str:

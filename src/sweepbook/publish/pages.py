@@ -5,13 +5,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sweepbook.book import Book
-from sweepbook.draw.scene import Scene
 from sweepbook.prose import Medium, PlacedIllustration, RenderedPage
 from sweepbook.publish import live
 from sweepbook.publish.assets import STYLES, Assets
 from sweepbook.publish.contents import by_part
 from sweepbook.publish.downloads import Download
+from sweepbook.publish.figure_frames import add_figure_frames
+from sweepbook.publish.first_picture import has_axes
 from sweepbook.publish.frames import control_settings, data_script
+from sweepbook.publish.labels import labels_of
 from sweepbook.publish.rendering import HOME, render_pages
 from sweepbook.publish.search import add_index
 from sweepbook.publish.source import Sources, add_source, offers_code
@@ -23,12 +25,6 @@ from sweepbook.words import WORDS
 WEB = Medium("web", interactive=True)
 NEARBY = 15
 """The side list names this many pages before and after the present one, so that its size has a bound."""
-
-
-def _panel_svg(scene: Scene, prefix: str) -> str:
-    from sweepbook.draw.static.web import panel_svg
-
-    return panel_svg(scene, prefix)
 
 
 class Store(NamedTuple):
@@ -48,11 +44,8 @@ class WebPages:
         self._stores: dict[Hashable, Store] = {}
         self._words = WORDS | book.settings.words
         self.env.globals |= {"offers_code": offers_code, "by_part": by_part}
-        with memo(book.root, "pictures", cache=book.options.cache) as svgs:
-            self.env.globals["pictures"] = lambda ill: live.pictures(
-                book.drawings[ill.sweep.id], ill.state, ill.id, svgs, _panel_svg
-            )
-            self.rendered = render_pages(book, self.env, WEB)
+        live.add_template_helpers(book, self.assets)
+        self.rendered = render_pages(book, self.env, WEB)
 
     @cached_property
     def chapters(self) -> list[RenderedPage]:
@@ -64,7 +57,9 @@ class WebPages:
         return self.assets.style("book.css", sorted(STYLES.glob("*.css")), texts)
 
     def _styles(self, page: RenderedPage | None) -> list[str]:
-        return [self.assets.maths_style, self.style] if page and page.has_maths else [self.style]
+        labelled = labels_of(self.env).with_maths
+        has_maths = page and (page.has_maths or any(ill.sweep.id in labelled for ill in page.illustrations))
+        return [self.assets.maths_style, self.style] if has_maths else [self.style]
 
     def _store(self, add: Callable[[Any, Assets], str], subject: Hashable) -> Store:
         """Frames that `add` writes, once however often they are asked for."""
@@ -78,7 +73,7 @@ class WebPages:
     def _frames(self, ill: PlacedIllustration) -> dict[str, Store]:
         return {
             "text": self._store(live.add_text_frames, ill),
-            "figure": self._store(live.add_figure_frames, self.book.drawings[ill.sweep.id]),
+            "figure": self._store(add_figure_frames, self.book.drawings[ill.sweep.id]),
             "values": self._store(live.add_values, ill.sweep),
         }
 
@@ -120,10 +115,9 @@ class WebPages:
     def _script_settings(self, page: RenderedPage | None) -> dict[str, Any]:
         """What the page's script is told. All its URLs start from the site's root."""
         placed = page.illustrations if page else ()
-        drawings = [self.book.drawings[ill.sweep.id] for ill in placed if ill.sweep.panels]
+        has_marks = any(has_axes(panel) for ill in placed for panel in ill.sweep.panels)
         return {
-            "scripts": self._scripts
-            | ({"plotly": self.assets.plotly(live.plotly_bundle(drawings))} if drawings else {}),
+            "scripts": self._scripts | ({"plotly": self.assets.plotly} if has_marks else {}),
             "illustrations": [self._illustration_settings(ill) for ill in placed],
             "words": self._first_words,
         }

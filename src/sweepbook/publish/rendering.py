@@ -7,6 +7,7 @@ from jinja2 import Environment
 
 from sweepbook.book import Book
 from sweepbook.prose import Medium, RenderedPage, Typesetter, render_book
+from sweepbook.publish.labels import add_labels
 from sweepbook.sweep.memo import memo
 
 HOME = "index.html"
@@ -26,4 +27,5 @@ def render_pages(
     added += [f"{file_stem(book)}.epub"] if settings.epub else []
     with memo(book.root, "formulas", cache=book.options.cache) as formulas:
         typesetter = Typesetter(settings.macros, formulas)
+        add_labels(env, book, typesetter, medium)
         return render_book(book.manuscript, book.targets, env, typesetter, medium, link, added)

@@ -16,7 +16,7 @@ def _scenes(book: Book) -> list[Scene]:
         grid = drawing.sweep.grid
         walk = along(grid, grid.default, grid.shape.index(max(grid.shape)), CURVES) if grid.shape else [()]
         for panel in zip(*map(drawing.scenes, walk), strict=True):
-            if any(mark.kind == "line" for scene in panel for mark in scene.layout.marks):
+            if any(scene.layout.curves() for scene in panel):
                 return list(panel)
     return []
 
@@ -24,8 +24,7 @@ def _scenes(book: Book) -> list[Scene]:
 def cover_png(book: Book, known: MutableMapping[str, str]) -> bytes:
     settings, scenes = book.settings, _scenes(book)
     words = settings.title, settings.description, ", ".join(settings.authors)
-    arrays = (bytes(array) for scene in scenes for mark in scene.arrays for array in mark)
-    key = digest(repr((words, [scene.layout for scene in scenes])).encode(), *arrays)
+    key = digest(repr(words).encode(), *(scene.key() for scene in scenes))
     if key not in known:
         from sweepbook.draw.static.cover import draw_cover
 

@@ -28,11 +28,7 @@ def figure_svg(
     """The figure at the first of these widths that has room for every label."""
     scenes = [scene for state in figure.states for scene in drawing.scenes(state)]
     headings = [setting(drawing.sweep.grid, state, varied(figure.states)) for state in figure.states]
-    arrays = [array for scene in scenes for mark in scene.arrays for array in mark]
-    looks = [(scene.layout, scene.words) for scene in scenes]
-    key = digest(
-        repr((widths, dpi, grey, headings, looks, list(map(len, arrays)))).encode(), *map(bytes, arrays)
-    )
+    key = digest(repr((widths, dpi, grey, headings)).encode(), *(scene.key() for scene in scenes))
     if key in known:
         return known[key].encode(), []
     # Only now, since it loads matplotlib.

@@ -9,16 +9,12 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from sweepbook.book import Book
-from sweepbook.draw.scene import Scene
 from sweepbook.errors import BookError
 from sweepbook.model.grid import State
-from sweepbook.model.values import in_full
 from sweepbook.prose import Page, PlacedIllustration
 from sweepbook.prose.markup import parse_html
 from sweepbook.publish.export import states
 from sweepbook.words import WORDS
-
-MOST_BARS_READ = 12
 
 
 class PrintFigure(NamedTuple):
@@ -57,19 +53,6 @@ def _copy(html: str) -> Markup:
     return Markup(body.inner_html or "")
 
 
-def _marks_in_words(scene: Scene) -> list[str]:
-    """The names and heights of each small set of bars, and then the labels of the other marks."""
-    names, read, labels = scene.layout.x.categories, [], []
-    for style, arrays, label in zip(scene.layout.marks, scene.arrays, scene.words.labels, strict=True):
-        if style.kind == "bars" and 0 < len(names) <= MOST_BARS_READ:
-            bars = [(round(x), y) for x, y in zip(*arrays, strict=True) if math.isfinite(x + y)]
-            heights = "; ".join(f"{names[x]}, {in_full(float(f'{y:.3g}'))}" for x, y in bars)
-            read.append(": ".join(filter(None, [label, heights])))
-        elif label:
-            labels.append(label)
-    return [*read, ", ".join(labels)]
-
-
 class Printer:
     """`across` is how many states a strip has room for."""
 
@@ -97,7 +80,7 @@ class Printer:
             x, y, words = scene.layout.x.label, scene.layout.y.label, scene.words
             of_both = self.words["plot_of"].replace("{y}", y).replace("{x}", x)
             kind = [of_both] if x and y else [self.words["plot"], y or x]
-            parts += [words.title, *([words.alt] if words.alt else kind), *_marks_in_words(scene)]
+            parts += [words.title, *([words.alt] if words.alt else kind), *scene.in_words()]
         return ill.alt_at(state) or " ".join(f"{part.rstrip('.')}." for part in parts if part)
 
     def other_settings(self, ill: PlacedIllustration) -> tuple[ReadoutTable | None, list[list[State]]]:

@@ -6,7 +6,7 @@ import { csvFile, csvLine } from "./csv.js";
 import { figureImage, titleOf } from "./image.js";
 import { pointLines, seriesOf, showPoints } from "./points.js";
 
-const { cloneTemplate, linkTo, loadOnce, page, showToolNote, word } = sweepbook;
+const { cloneTemplate, linkTo, loadOnce, showToolNote, word } = sweepbook;
 
 /** A file's name that tells which state it holds. @param {Illustration} ill */
 function nameOf(ill) {
@@ -39,9 +39,8 @@ function openSheet(heading, subject, content) {
 
 /** @param {Illustration} ill */
 async function plottedSeries(ill) {
-  const { channelsOf } = await loadOnce(page.scripts.figure);
   await ill.ready();
-  return seriesOf(ill, channelsOf);
+  return seriesOf(ill);
 }
 
 /** @type {Record<string, (ill: Illustration) => Promise<void>>} */

@@ -1,89 +1,143 @@
-// The points that a figure shows now, as tables.
+// The points that a figure shows now, as a table to read and as lines of CSV.
 
+/** @import {Illustration} from "../types.js" */
+/** @import {Cell} from "./csv.js" */
+import { lastPlace, numberText, plainNumber, unpack } from "../figure/unpack.js";
+import { find } from "../page/dom.js";
 import { csvLine } from "./csv.js";
 
-const { say } = sweepbook;
+const { word } = sweepbook;
 
-/** @typedef {{panel: string, label: string, labelled: boolean, kind: string, scales: object, columns: Record<string, any[]>}} Series */
+/**
+ * @typedef {object} Column
+ * @property {string} name Its heading in CSV.
+ * @property {string} heading Its heading for a reader; "" if the table leaves it out.
+ * @property {(row: number) => Cell} cell For CSV.
+ * @property {(row: number) => string} text For a reader.
+ */
+/** @typedef {{name: string, axis: string, packed: string, categories?: string[], date?: boolean}} PackedArray */
+/** @typedef {{panel: string, label: string, labelled: boolean, kind: string, axes: string[], rows: number, columns: Column[]}} Series */
 
-/** @param {Channel} channel @param {Scale | undefined} scale */
-function readable({ data }, scale) {
-  return data.map((value) => (value === null ? null : scale?.kind === "category" ? scale.categories[value] : value));
+const ROWS_AT_ONCE = 500;
+const ORDER = ["x", "y", "z", "low", "high", "to_x", "to_y", "text"];
+const COLOURS = ["red", "green", "blue"];
+
+/** As ISO 8601 has it, less the seconds or the time where no point has any. @param {Float64Array} times */
+function dateWriter(times) {
+  const [, cut] = [
+    [86_400_000, -14],
+    [60_000, -8],
+    [1000, -5],
+  ].find(([unit]) => times.every((time) => !(time % unit))) ?? [1, -1];
+  return (/** @type {number} */ time) => new Date(time).toISOString().slice(0, cut).replace("T", " ");
 }
 
-/** @returns {Series[]} */
-export function seriesOf(ill, channelsOf) {
-  return ill.figure.panels.flatMap((panel) => {
-    const { scales } = panel.layout;
-    const [title] = panel.frame[`${panel.number}.words`];
-    return panel.contents(panel.frame).flatMap(({ packed, label, texts }, at) => {
-      const mark = panel.marks[at];
-      if (mark.kind === "plotly") return [];
-      const channels = Object.entries(channelsOf(mark, packed, scales));
-      const columns = Object.fromEntries(channels.map(([name, channel]) => [name, readable(channel, scales[mark.arrays[name]])]));
-      const { x, y, z } = columns;
-      if (z) Object.assign(columns, { x: y.flatMap(() => x), y: y.flatMap((up) => x.map(() => up)) });
-      if (texts.length) columns.text = texts;
-      const names = {
-        panel: title || say("panel_number", { number: panel.number + 1 }),
-        label: label || say("mark_number", { number: at + 1 }),
-      };
-      return lengthOf(columns) ? [{ ...names, labelled: Boolean(label), kind: mark.kind, scales, columns }] : [];
+/**
+ * An array's column, and one that says how finely it was rounded, if it was.
+ * @param {PackedArray} array
+ * @param {import("../figure/unpack.js").Unpacked} unpacked
+ * @param {string} heading
+ * @param {(row: number) => number} place Where a row's number is in the array.
+ * @returns {Column[]}
+ */
+function columnsOf({ name, categories, date }, unpacked, heading, place) {
+  const at = (/** @type {number} */ row) => unpacked.values[place(row)];
+  const inWords = categories?.length ? (/** @type {number} */ index) => categories[index] : date && dateWriter(unpacked.values);
+  /** @type {(write: (value: number) => Cell) => (row: number) => Cell} */
+  const orGap = (write) => (row) => (Number.isNaN(at(row)) ? null : write(at(row)));
+  if (inWords) return [{ name, heading, cell: orGap(inWords), text: (row) => String(orGap(inWords)(row) ?? "—") }];
+  const cell = orGap((value) => ({ numeral: plainNumber(unpacked, value) }));
+  const numbers = { name, heading, cell, text: (/** @type {number} */ row) => numberText(unpacked, at(row)) };
+  if (unpacked.finest === null) return [numbers];
+  const step = orGap((value) => Number(`1e${lastPlace(unpacked, value)}`));
+  const steps = {
+    name: `${name}_rounded_to`,
+    heading: unpacked.digits < 6 ? word("rounded_to", { name: heading }) : "",
+    cell: step,
+    text: (/** @type {number} */ row) => numberText({ ...unpacked, finest: null }, Number(step(row) ?? Number.NaN)),
+  };
+  return [numbers, steps];
+}
+
+/** The marks of the state that is shown. A grid has a row for each of its cells. @param {Illustration} ill @returns {Series[]} */
+export function seriesOf(ill) {
+  return ill.figure.series().flatMap(({ panel, title, label, mark, kind, texts, axes, arrays }) => {
+    const unpacked = arrays.map(({ packed }) => unpack(packed));
+    const lengths = unpacked.map(({ values }) => values.length);
+    const isGrid = new Set(lengths).size > 1;
+    const rows = isGrid ? lengths[0] * lengths[1] : lengths[0];
+    const all = arrays.flatMap((array, at) => {
+      const { name } = array;
+      const heading = name === "x" || name === "y" ? axes[name].label || name : name === "z" ? label || name : word(`column_${name}`) || name;
+      if (lengths[at] > rows) {
+        return COLOURS.flatMap((name, part) => columnsOf({ ...array, name }, unpacked[at], word(`column_${name}`), (row) => 3 * row + part));
+      }
+      const stride = isGrid && at === 1 ? lengths[0] : 1;
+      return columnsOf(array, unpacked[at], heading, (row) => Math.floor(row / stride) % lengths[at]);
     });
+    if (texts.length) all.push({ name: "text", heading: word("column_text"), cell: (row) => texts[row], text: (row) => texts[row] });
+    const series = {
+      panel: title || word("panel_number", { number: panel + 1 }),
+      label: label || word("mark_number", { number: mark + 1 }),
+      labelled: Boolean(label),
+      kind,
+      axes: [axes.x.label, axes.y.label],
+      rows,
+      columns: all.sort((a, b) => rank(a.name) - rank(b.name)),
+    };
+    return rows ? [series] : [];
   });
 }
 
-const lengthOf = (columns) => Object.values(columns)[0].length;
+/** Where a column stands: the usual arrays, then any others, then how each was rounded. @param {string} name */
+function rank(name) {
+  const array = name.replace(/_rounded_to$/, "");
+  return (ORDER.includes(array) ? ORDER.indexOf(array) : ORDER.length) + (array === name ? 0 : ORDER.length + 1);
+}
 
 /** One row for each point, with the columns that any mark has. @param {Series[]} all */
 export function pointLines(all) {
-  const names = ["x", "y", "z", "low", "high", "to_x", "to_y", "text"].filter((name) => all.some(({ columns }) => name in columns));
-  const rows = all.flatMap(({ panel, label, kind, scales, columns }) =>
-    Array.from({ length: lengthOf(columns) }, (_, at) => [
-      panel,
-      label,
-      kind,
-      scales.x.label,
-      scales.y.label,
-      ...names.map((name) => columns[name]?.[at]),
-    ]),
-  );
-  return [["panel", "mark", "kind", "x_label", "y_label", ...names], ...rows].map(csvLine);
+  const names = [...new Set(all.flatMap(({ columns }) => columns.map(({ name }) => name)))].sort((a, b) => rank(a) - rank(b));
+  const lines = all.flatMap(({ panel, label, kind, axes, rows, columns }) => {
+    const own = names.map((name) => columns.find((column) => column.name === name));
+    return Array.from({ length: rows }, (_, row) => csvLine([panel, label, kind, ...axes, ...own.map((column) => column?.cell(row))]));
+  });
+  return [csvLine(["panel", "mark", "kind", "x_label", "y_label", ...names]), ...lines];
 }
 
-const ROWS_AT_ONCE = 500;
+/** @param {string} tag @param {string} textContent @param {object} [more] */
+const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
 
-/** Fill a sheet with one mark's table at a time, and a list to choose another from. @param {Series[]} all */
+/** @param {Series} series */
+const nameOf = ({ panel, label }) => `${panel}: ${label}`;
+
+/** Show a mark's first rows, and a button for the next ones. @param {HTMLElement} sheet @param {Series} series */
+function showSeries(sheet, series) {
+  const [body, further] = [find(sheet, "tbody"), find(sheet, ".further")];
+  const columns = series.columns.filter(({ heading }) => heading);
+  find(sheet, "caption").textContent = nameOf(series);
+  find(sheet, "thead tr").replaceChildren(...columns.map(({ heading }) => element("th", heading, { scope: "col" })));
+  body.replaceChildren();
+  const showMore = () => {
+    const end = Math.min(body.children.length + ROWS_AT_ONCE, series.rows);
+    for (let row = body.children.length; row < end; row++) {
+      body.appendChild(element("tr", "")).append(...columns.map(({ text }) => element("td", text(row))));
+    }
+    further.textContent = word("further_rows", { shown: end, total: series.rows });
+    if (end === series.rows && document.activeElement === further) find(sheet, ".rows").focus();
+    further.hidden = end === series.rows;
+  };
+  further.onclick = showMore;
+  showMore();
+}
+
+/** Fill a sheet with one mark's table at a time, and a list to choose another from. @param {HTMLElement} sheet @param {Series[]} all */
 export function showPoints(sheet, all) {
-  const [select, table, further] = ["select", "table", ".further"].map((selector) => sheet.querySelector(selector));
-  const nameOf = ({ panel, label }) => `${panel}: ${label}`;
-  const element = (name, textContent, more) => Object.assign(document.createElement(name), { textContent }, more);
-  const written = (item) => (typeof item === "number" ? String(item).replaceAll("-", "−") : (item ?? "—"));
+  const select = sheet.querySelector("select");
   select.append(...all.map((series) => new Option(nameOf(series))));
   // A mark that the legend leaves out is seldom the one that a reader came for.
-  select.selectedIndex = Math.max(
-    0,
-    all.findIndex(({ labelled }) => labelled),
-  );
-  select.onchange = () => {
-    const series = all[select.selectedIndex];
-    const { columns, scales } = series;
-    const [body] = table.tBodies;
-    const heading = (name) => (name in scales ? scales[name].label || name : name === "z" ? series.label : say(`column_${name}`));
-    table.caption.textContent = nameOf(series);
-    table.tHead.rows[0].replaceChildren(...Object.keys(columns).map((name) => element("th", heading(name), { scope: "col" })));
-    body.replaceChildren();
-    further.onclick = () => {
-      const [start, total] = [body.rows.length, lengthOf(columns)];
-      const end = Math.min(start + ROWS_AT_ONCE, total);
-      for (let at = start; at < end; at++) {
-        body.appendChild(element("tr")).append(...Object.values(columns).map((column) => element("td", written(column[at]))));
-      }
-      further.textContent = say("further_rows", { shown: end, total });
-      if (end === total && document.activeElement === further) table.parentNode.focus();
-      further.hidden = end === total;
-    };
-    further.onclick();
-  };
-  if (all.length) select.onchange();
+  const labelled = all.findIndex((series) => series.labelled);
+  select.selectedIndex = Math.max(labelled, 0);
+  select.onchange = () => showSeries(sheet, all[select.selectedIndex]);
+  if (all.length) showSeries(sheet, all[select.selectedIndex]);
 }
