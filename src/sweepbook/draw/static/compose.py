@@ -19,7 +19,7 @@ from sweepbook.draw.scene import Scene
 from sweepbook.draw.static import grey
 from sweepbook.draw.box import Box
 from sweepbook.draw.static.frame import BAR_GAP, BAR_WIDTH, PAD, Sides, foot, names_height, sides
-from sweepbook.draw.static.lettering import Type, family_of
+from sweepbook.draw.static.lettering import Type, family_of, set_formulas
 from sweepbook.draw.geometry import color_bar
 from sweepbook.draw.static.whole_figures import draw_figures
 from sweepbook.draw.static.pen import Bitmap, Pen
@@ -209,7 +209,10 @@ class _Composer:
         self.sheet.set_size_inches(width / 72, height / 72)
         for axes, (left, top, across, down) in self.boxes.items():
             axes.set_position((left / width, 1 - (top + down) / height, across / width, down / height))
-        letters = {letter for text in self.sheet.findobj(Text) for letter in text.get_text()}
+        texts = list(dict.fromkeys(self.sheet.findobj(Text)))
+        letters = {letter for text in texts for letter in text.get_text()}
+        for formula in dict.fromkeys(formula for text in texts for formula in set_formulas(text)):
+            self.sheet.faults.append(f"matplotlib cannot set the formula '{formula}', so it is printed as plain text.")
         if missing := sorted(letter for letter in letters if not family_of(letter)):
             self.sheet.faults.append(f"no font here has {' '.join(missing)}. Install one that does.")
         return self.sheet

@@ -8,13 +8,20 @@ from typing import Any
 
 from matplotlib import get_data_path
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+
+from sweepbook.dollars import split_formulas
+from sweepbook.draw.labels import has_tex
+from sweepbook.draw.static.mathtext import mathtext
 
 FONTS = Path(__file__).parents[2] / "vendor" / "figures"
 FACES = {400: "SourceSans3-Regular.ttf", 600: "SourceSans3-Semibold.ttf"}
 LEADING = 1.33
 # A name of our own, so that another version of Source Sans on the machine cannot change the bytes.
 _FAMILY = "Sweepbook Sans"
+_KEPT = "\0"
+"""Stands for a space at which no line may break."""
 
 
 @cache
@@ -43,16 +50,35 @@ def family_of(letter: str) -> str | None:
 
 @cache
 def _font(families: tuple[str, ...], size: float, weight: int) -> FontProperties:
-    return FontProperties(family=list(families), style="normal", weight=weight, stretch="normal", size=size)
+    return FontProperties(list(families), "normal", "normal", weight, "normal", size, math_fontfamily="cm")
 
 
 @cache
 def _width(line: str, font: FontProperties) -> float:
-    return float(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0])
+    shown = mathtext(line).text if has_tex(line) else line
+    return float(text_to_path.get_text_width_height_descent(shown, font, ismath=has_tex(line))[0])
+
+
+def set_formulas(text: Text) -> tuple[str, ...]:
+    """Have matplotlib set the TeX in a text. Returns the formulas that it cannot set."""
+    if not has_tex(text.get_text()):
+        return ()
+    shown, unset = mathtext(text.get_text())
+    text.set(text=shown, parse_math=True)
+    return unset
+
+
+def _words(paragraph: str) -> list[str]:
+    """Each word with the spaces after it. A formula is never broken."""
+    parts = split_formulas(paragraph) if has_tex(paragraph) else [paragraph]
+    whole = "".join(r"\(" + part.replace(" ", _KEPT) + r"\)" if n % 2 else part for n, part in enumerate(parts))
+    return [word.replace(_KEPT, " ") for word in re.findall(r"[^ ]+ *", whole)]
 
 
 @dataclass(frozen=True)
 class Type:
+    """A size and weight of the figures' typeface."""
+
     size: float
     weight: int = 400
 
@@ -61,7 +87,7 @@ class Type:
         return _font(tuple(families), self.size, self.weight if len(families) == 1 else 400)
 
     def style(self, text: str) -> dict[str, Any]:
-        """What a matplotlib Text needs in order to show `text` as typed."""
+        """What a matplotlib Text needs in order to show `text` as typed, until `set_formulas`."""
         return {"fontproperties": self.font(text), "parse_math": False, "usetex": False}
 
     def width(self, text: str) -> float:
@@ -77,8 +103,9 @@ class Type:
         lines: list[str] = []
         for paragraph in text.splitlines():
             lines.append("")
-            for word in re.findall(r"[^ ]+ *", paragraph):
-                for part in word if split_words and self.width(word.rstrip()) > room else [word]:
+            for word in _words(paragraph):
+                is_broken = split_words and not has_tex(word) and self.width(word.rstrip()) > room
+                for part in word if is_broken else [word]:
                     if lines[-1] and self.width((lines[-1] + part).rstrip()) > room:
                         lines.append("")
                     lines[-1] += part

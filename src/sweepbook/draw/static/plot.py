@@ -25,6 +25,8 @@ from sweepbook.model.shapes import Shape
 from sweepbook.model.styles import Style
 from sweepbook.draw.static.frame import PAD, Ticks, lift
 from sweepbook.draw.static.lettering import Type
+from sweepbook.draw.labels import has_tex
+from sweepbook.draw.static.mathtext import mathtext
 from sweepbook.draw.static.pen import Bitmap, Label, Pen
 from sweepbook.draw.theme import SMALLEST_TYPE
 
@@ -50,7 +52,7 @@ Keys = dict[str, tuple[Swatch, ...]]
 def set_ticks(axis: XAxis | YAxis, ticks: Ticks, type: Type, color: str, slant: int = 0) -> None:
     axis.set_minor_locator(NullLocator())
     axis.set_major_locator(FixedLocator([place for place, _ in ticks]))
-    axis.set_major_formatter(FixedFormatter([text for _, text in ticks]))
+    axis.set_major_formatter(FixedFormatter([mathtext(t).text if has_tex(t) else t for _, t in ticks]))
     pad = PAD + lift(ticks, type, slant)
     axis.set_tick_params(length=0, tick1On=False, tick2On=False, pad=pad, labelcolor=color)
     for tick, (_, text) in zip(axis.get_major_ticks(len(ticks)), ticks, strict=True):
