@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from sweepbook.publish.export.figures import figure as figure
 
 _HOMES = {
-    "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Line Panel Points Rule "
-    "Slider Symlog Table Tex Text Tolerance Value View depends_on illustration shared",
+    "model": "Arrow Band Bars Checkbox Choice Claim Contour ErrorBars Follow Heatmap Image Line Panel "
+    "Points Rule Slider Steps Symlog Table Tex Text Tolerance Value View depends_on illustration shared",
     "commands.build": "build",
     "commands.diff": "diff",
     "commands.export": "export_epub export_figures export_html export_pdf",

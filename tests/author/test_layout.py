@@ -1,22 +1,29 @@
-import pandas as pd
+import re
+
+import numpy as np
+import pint
 import pytest
 
 from sweepbook import (
+    Arrow,
     Bars,
     BookError,
     Checkbox,
     Contour,
+    ErrorBars,
     Heatmap,
+    Image,
     Line,
     Panel,
     Points,
     Slider,
+    Steps,
     View,
     illustration,
 )
+from sweepbook.draw.colors import LUMINANCE, css, rgb
+from sweepbook.draw.computed import computed_columns
 from sweepbook.draw.layout import Drawing
-from sweepbook.draw.plotly import marks_json
-from sweepbook.model.plotly_figure import whole_figure
 from sweepbook.sweep.run import sweep
 
 X = [0, 1]
@@ -51,13 +58,6 @@ def test_named_rows_are_read_from_the_top():
     assert [array.tolist() for array in scene.arrays[0]] == [[0, 1], [1, 0], [1, 2, 3, 4]]
 
 
-def test_a_plotly_dict_may_hold_pandas_columns_of_words():
-    figure = {"data": [{"type": "bar", "x": pd.Series(["a", "b"]), "y": pd.Series([1, 2])}]}
-    (scene,) = scenes(lambda: View(figure))
-    (bars,) = whole_figure(scene.layout.marks[0], scene.arrays[0])["data"]
-    assert (bars["x"], bars["y"].tolist()) == (["a", "b"], [1, 2])
-
-
 def test_bars_with_their_arguments_swapped_are_refused():
     with pytest.raises(BookError, match=r"Bars\(names, heights\)"):
         Bars([1, 2], ["a", "b"])
@@ -73,20 +73,127 @@ def test_a_log_axis_with_nothing_to_show_is_noted():
     assert not advice(Line([0, 1, 2], [-1, 2, 3]), y_scale="log")
 
 
-def test_tex_in_a_label_is_noted_and_money_is_not():
-    assert "'$1/R_0$' is shown as typed" in advice(Line(X, X, label="$1/R_0$"))
-    assert "plain text" in advice(Line(X, X), x_label=r"angle $\theta$")
-    assert not advice(Line(X, X, label="from $5 to $10"), y_label="cost_1 ($) or cost_2 ($)")
+@pytest.mark.parametrize(
+    ("given", "color"),
+    [
+        ("red", "red"),
+        ("Gray", "grey"),
+        ("r", "red"),
+        ("tab:green", "green"),
+        ("C1", "orange"),
+        ("#ABC", "#aabbcc"),
+        ("navy", "#000080"),
+        ("rgb(1, 2, 3)", "#010203"),
+    ],
+)
+def test_any_colour_is_taken(given, color):
+    assert Line(X, X, color=given).style.color == color
 
 
-def test_red_is_not_mistaken_for_grey():
-    with pytest.raises(BookError, match=r"The nearest is 'orange'\. Choose from"):
-        Line(X, X, color="red")
+def test_a_dark_colour_is_lightened_only_in_the_dark_theme():
+    assert css("#ffcc00") == "#ffcc00"
+    light, dark = re.fullmatch(r"light-dark\((.*),(.*)\)", css("#000080")).groups()
+    assert (light, rgb(dark) @ LUMINANCE) == ("#000080", pytest.approx(110, abs=1))
 
 
-def test_a_contours_edge_does_not_strike_out_its_labels():
-    z = [[0, 1], [1, 2]]
-    scene, _ = scenes(lambda n: View(Panel(Heatmap(X, X, z), Contour(X, X, z))), n=Slider(0, 1))
-    edge, line = (trace["contours"] for trace in marks_json(scene.layout)[1]["traces"])
-    assert edge["showlabels"]
-    assert "var(--paper)" in line["labelfont"]["shadow"]
+POLAR = np.outer([1, 2], np.cos([0, 1, 2])), np.outer([1, 2], np.sin([0, 1, 2]))
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Line(X, X, color="grean"), "Did you mean 'green'"),
+        (lambda: Line(X, X, color=(1, 0, 0)), "A colour is a name or a code"),
+        (lambda: Line(X, X, opacity=50), "opacity must be one number from 0 to 1"),
+        (lambda: Line(X, X, width=[1, 2]), "must be one number"),
+        (lambda: Line(X, np.ones((3, 2))), "Give each row a Line of its own"),
+        (lambda: Line(range(5), [10, 1000, "n/a", 3, 20]), "'n/a', at index 2"),
+        (lambda: Heatmap(*POLAR, np.ones((2, 3))), "needs a rectangular grid"),
+        (lambda: Heatmap([1, 2, 3], X, np.ones((3, 2))), "Transpose z"),
+        (lambda: Heatmap(X, X, [["a", "b"], ["c", "d"]]), "z must be numbers"),
+        (lambda: Contour(X, X, np.eye(2), levels=10), "a list of the heights"),
+        (lambda: Arrow(np.ones((2, 3)), 0, np.ones((3, 4)), 0), "must have one shape"),
+        (lambda: Image(np.full((2, 2, 3), 200.0)), "Divide them by 255"),
+        (lambda: Image(np.ones((3, 8, 8))), r"shape \(3, 8, 8\)"),
+        (lambda: Points(X, X, color=["setosa", "virginica"]), "no colour 'setosa'"),
+        (lambda: Points(X, X, size=[1, -1]), "from 0 to 500"),
+        (lambda: Points(X, X, drag="a"), "a single point"),
+        (lambda: Panel(aspect=30), "from 0.5 to 4"),
+        (lambda: Panel(z_range=(1, 0)), "rising"),
+    ],
+)
+def test_a_mistake_is_named(make, message):
+    with pytest.raises(BookError, match=message):
+        make()
+
+
+@pytest.mark.parametrize(
+    ("mark", "message"),
+    [
+        (lambda a, b: Points(a, 0, drag="aa"), "drags 'aa', which is no slider. Did you mean 'a'"),
+        (lambda a, b: Points(a, 0, drag=("a", "b")), "drags 'b', but does not move with that slider"),
+        (lambda a, b: Points("one", a, drag="a"), "needs numbers"),
+    ],
+)
+def test_a_point_must_follow_the_sliders_that_it_drags(mark, message):
+    with pytest.raises(BookError, match=message):
+        scenes(lambda a, b: View(Panel(mark(a, b))), a=Slider(0, 1), b=Slider(0, 1))
+
+
+def test_twelve_lines_differ_in_colour_and_thirty_six_in_colour_or_dash():
+    (scene,) = scenes(lambda: View(Panel([Line(X, X) for _ in range(36)])))
+    looks = [(mark.color, mark.pattern) for mark in scene.layout.marks]
+    assert (len({color for color, _ in looks[:12]}), len(set(looks))) == (12, 36)
+
+
+def test_over_a_heatmap_lines_and_contours_are_solid_and_have_a_pale_edge():
+    z = np.eye(2)
+    (scene,) = scenes(lambda: View(Panel(Heatmap(X, X, z), Contour(X, X, z), Line(X, X))))
+    for edge, line, *_ in scene.layout.shapes[1:]:
+        assert (edge.color, edge.corners, line.dash) == ("paper", line.corners, "solid")
+        assert edge.width > line.width
+
+
+def test_arrows_and_fields_take_a_meshgrid_of_either_indexing():
+    x, y = np.meshgrid([1.0, 2, 3], [10.0, 20])
+    assert Arrow(x, y, x + 1, 0).to_x.tolist() == [2, 3, 4, 2, 3, 4]
+    assert Heatmap(x, y, x + y).data == Heatmap(x.T, y.T, (x + y).T).data
+
+
+def test_steps_take_the_edges_of_a_histogram():
+    (scene,) = scenes(lambda: View(Panel(Steps([0, 1, 3], [5, 7]))))
+    arrays = scene.named(0)
+    assert list(zip(arrays["start"], arrays["end"], arrays["y"], strict=True))[:2] == [(0, 1, 5), (1, 3, 7)]
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "texts"),
+    [
+        ("1987", "2024", ["1990", "2000", "2010", "2020"]),
+        ("2020-01-15", "2020-11-01", ["2020-03", "2020-05", "2020-07", "2020-09", "2020-11"]),
+        ("2024-03-01", "2024-03-27", ["2024-03-04", "2024-03-11", "2024-03-18", "2024-03-25"]),
+        (
+            "2024-03-01T17:00",
+            "2024-03-02T03:00",
+            ["18:00\n2024-03-01", "20:00", "22:00", "00:00\n2024-03-02", "02:00"],
+        ),
+    ],
+)
+def test_dates_have_round_ticks(start, end, texts):
+    dates = np.array([start, end], "M8[m]")
+    (scene,) = scenes(lambda: View(Panel(Line(dates, X))))
+    assert [text for _, text in scene.layout.x.ticks] == texts
+    (scene,) = scenes(lambda: View(Panel(Points(dates[0], 0), x_range=tuple(dates.tolist()))))
+    assert [text for _, text in scene.layout.x.ticks] == texts
+
+
+def test_an_axis_is_headed_by_its_unit():
+    units = pint.UnitRegistry()
+    (scene,) = scenes(lambda: View(Panel(ErrorBars(X, X * units.m, 50 * units.cm))))
+    assert (scene.layout.y.label, scene.named(0)["high"].tolist()) == ("meter", [0.5, 1.5])
+
+
+def test_a_shape_that_is_the_authors_array_adds_no_column_and_bars_add_two_constant_ones():
+    swept = sweep(illustration("a", n=Slider(1, 9))(lambda n: View(Panel(Line(X, [0, n]), Bars(X, [n, 1])))))
+    line, bars = (computed_columns(swept.panels[0], Drawing(swept).layouts[0], mark) for mark in (0, 1))
+    assert (line, [column.over for column in bars]) == ([], [(), ()])

@@ -1,84 +1,112 @@
-import re
+"""After any move a figure is what a fresh page draws, and every painter draws it alike."""
+
+import random
+from pathlib import Path
 
 import pytest
-from support import settle, slide, write_files
+from drawn_panels import differing, move, painted, pixels, wait_for_state, without_plotly
+from support import ROOT, served, write_files
 
 from sweepbook import build
+from sweepbook.book import read_book
+from sweepbook.publish.first_picture import has_axes
+from sweepbook.sweep.batch import Options
 
-MODELS = """
-import numpy as np
-from sweepbook import *
+MIXED = Path(__file__).with_name("mixed_marks.py")
+SEEDS = range(5)
+RUN = 6
+MOST_DIFFERING_PIXELS = 12
 
-@illustration("marks", n=Slider(0, 5, default=2))
-def marks(n):
-    x = np.arange(1.0, n + 3)
-    y = np.where((x == 2) & (n == 4), np.nan, x * (n + 1))
-    every = [
-        Band(x, y / 2, y * 2), Line(x, y, label=f"n = {n}"), Line([1, 2], [3, 4]), Points(x[:n], y[:n]),
-        ErrorBars(x[:3], y[:3] + 1, n / 5), Arrow(x, 1, x, y), Rule(x=n + 1), Rule(y=n + 1),
-        Text(x, y, [f"{v}" for v in y]),
-    ]
-    bars = [Bars(["a", "b"], [1, 2]), Bars(["a", "b"], [n - 2, 9 - n]), Line(["a", "b"], [n, 1])]
-    still = [Heatmap([0, 1], [0, 1], [[1, 2], [3, 4]]), Bars([0, 1], [1, 2]), Points(n / 5, 0.5)]
-    still.insert(1, Line([0, 1], [0, 1]))
-    return View(Panel(every), Panel(every, x_scale="symlog", y_scale="log"), Panel(bars), Panel(still))
+
+@pytest.fixture(scope="module", params=["mixed", "chapter", "gallery"])
+def pages(request, tmp_path_factory):
+    """The URL of each page of a book, with the grid of each of its illustrations that has marks."""
+    root = {"chapter": ROOT, "gallery": ROOT / "gallery"}.get(request.param)
+    if not root:
+        blocks = "".join(f"\n/// illustration | mixed:mixed_{seed}\n///\n" for seed in SEEDS)
+        files = {"mixed.py": MIXED.read_text(encoding="utf-8"), "content/index.md": f"# Mixed\n{blocks}"}
+        root = write_files(tmp_path_factory.mktemp("mixed"), files)
+    site = build(root, out=tmp_path_factory.mktemp("marks") / "site").out
+    sweeps = [each for each in read_book(root, Options()).sweeps.values() if any(map(has_axes, each.panels))]
+    texts = {page.name: page.read_text(encoding="utf-8") for page in sorted(site.glob("*.html"))}
+    grids = {name: {s.id: s.grid for s in sweeps if f'id="{s.id}"' in text} for name, text in texts.items()}
+    assert {id for own in grids.values() for id in own} == {each.id for each in sweeps}
+    with served(site) as url:
+        yield {url + name: own for name, own in grids.items() if own}
+
+
+def step(page, id, grid, state, axis, rng, **options):
+    """Move one control alone to another stop, and return the new state."""
+    stop = rng.choice([stop for stop in range(grid.shape[axis]) if stop != state[axis]] or [0])
+    state = (*state[:axis], stop, *state[axis + 1 :])
+    move(page, id, grid.names[axis], stop)
+    wait_for_state(page, id, state, **options)
+    return state
+
+
+def link(url, grids, states):
+    return f"{url}?" + "&".join(grid.query(id, states[id]) for id, grid in grids.items())
+
+
+def test_each_control_alone_and_a_run_of_moves_draw_what_a_fresh_page_draws(pages, visit):
+    rng = random.Random(0)
+    for url, grids in pages.items():
+        page, states = visit(url), {id: grid.default for id, grid in grids.items()}
+        most = max(len(grid.shape) for grid in grids.values())
+        for turn in range(most + 1):
+            moved = {id: grid for id, grid in grids.items() if grid.shape and turn <= len(grid.shape)}
+            drawn = {}
+            for id, grid in moved.items():
+                wait_for_state(page, id, states[id])
+                alone = turn < len(grid.shape)
+                for axis in [turn] if alone else rng.choices(range(len(grid.shape)), k=RUN):
+                    states[id] = step(page, id, grid, states[id], axis, rng)
+                drawn[id] = painted(page, id)
+            fresh = visit(link(url, moved, states))
+            for id, grid in moved.items():
+                wait_for_state(fresh, id, states[id])
+                assert len(drawn[id]) > 8
+                assert drawn[id] == painted(fresh, id), (id, grid.describe(states[id]))
+            fresh.close()
+
+
+def test_plotly_draws_what_the_first_picture_showed_before_and_after_moves(pages, visit):
+    rng = random.Random(1)
+    for number, (url, grids) in enumerate(pages.items()):
+        screen = {"viewport": {"width": (1280, 380)[number % 2], "height": 1800}}
+        still = visit(url, java_script_enabled=False, **screen)
+        early, full = visit(url, before=without_plotly, **screen), visit(url, **screen)
+        for id, grid in grids.items():
+            panels, state = f"[id='{id}'] .panels", grid.default
+            wait_for_state(full, id, state)
+            assert differing(pixels(still, panels), pixels(full, panels)) <= MOST_DIFFERING_PIXELS, id
+            wait_for_state(early, id, state, plotly=False)
+            for axis in range(len(grid.shape)):
+                state = step(early, id, grid, state, axis, rng, plotly=False)
+                move(full, id, grid.names[axis], state[axis])
+                wait_for_state(full, id, state)
+            assert early.locator(".js-plotly-plot").count() == 0
+            found = differing(pixels(early, panels), pixels(full, panels))
+            assert found <= MOST_DIFFERING_PIXELS, (id, grid.describe(state))
+        for page in (still, early, full):
+            page.close()
+
+
+STILL = """
+from sweepbook import Bars, Checkbox, Points, Panel, View, illustration
+
+@illustration("still", on=Checkbox(default=True))
+def still(on):
+    return View(Panel(Bars([1, 2], [3, 4]), Points(1.5, 3.5, color="ink") if on else None, y_range=(0, 5)))
 """
-PICTURES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(graph => {
-    const shapes = [...graph.querySelectorAll(".overplot :is(path, text, image)")]
-        .filter(each => each.getAttribute("d") !== "");
-    Plotly.Fx.hover(graph, [{curveNumber: 1, pointNumber: 0}]);
-    return [
-        shapes.map(each => ["d", "transform", "style"].map(name => each.getAttribute(name))
-            + each.textContent),
-        graph.querySelector(".hovertext").textContent,
-    ];
-})"""
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    files = {"models.py": MODELS, "content/index.md": "# Marks\n\n/// illustration | models:marks\n///\n"}
-    return build(write_files(tmp_path_factory.mktemp("marks"), files)).out
-
-
-def pictures(page):
-    page.evaluate("document.querySelectorAll('.js-plotly-plot').forEach(graph => Plotly.Fx.unhover(graph))")
-    page.wait_for_timeout(120)  # Plotly throttles hovers.
-    found = page.evaluate(PICTURES)
-    return [
-        ([sorted(re.split("[;,] ?", re.sub(r"url\(.*?\)", "hatch", shape))) for shape in shapes], hover)
-        for shapes, hover in found
-    ]
-
-
-def test_a_move_draws_what_a_fresh_page_draws(visit, site):
-    url = (site / "index.html").as_uri()
-    page, seen = visit(url), []
-    settle(page, "marks")
-    for n in (3, 5, 4, 1, 0):
-        slide(page, "marks", "n", n)
-        settle(page, "marks")
-        fresh = visit(f"{url}?marks.n={n}")
-        settle(fresh, "marks")
-        seen.append(pictures(page))
-        assert seen[-1] == pictures(fresh), n
-    assert all(before != after for before, after in zip(seen[0], seen[1], strict=True))
-
-
-PLAIN = """
-import plotly.graph_objects as go
-from sweepbook import Slider, View, illustration
-
-@illustration("plain", n=Slider(1, 3))
-def plain(n):
-    return View(go.Figure([go.Scatter(y=[0, n], name="rising"), go.Scatter(y=[n, 0], name="falling")]))
-"""
-
-
-def test_a_plain_plotly_figure_keeps_its_own_legend(visit, tmp_path):
-    files = {"own.py": PLAIN, "content/index.md": "# Plain\n\n/// illustration | own:plain\n///\n"}
+def test_the_comparison_sees_a_single_missing_point(visit, tmp_path):
+    files = {"one.py": STILL, "content/index.md": "# One\n\n/// illustration | one:still\n///\n"}
     page = visit((build(write_files(tmp_path, files)).out / "index.html").as_uri())
-    for stop in (0, 2):
-        slide(page, "plain", "n", stop)
-        settle(page, "plain")
-        assert page.locator("#plain .legendtext").all_text_contents() == ["rising", "falling"]
+    wait_for_state(page, "still", [1])
+    before = painted(page, "still"), pixels(page, ".panels")
+    move(page, "still", "on", 0)
+    wait_for_state(page, "still", [0])
+    assert painted(page, "still") != before[0]
+    assert differing(pixels(page, ".panels"), before[1]) > 2 * MOST_DIFFERING_PIXELS

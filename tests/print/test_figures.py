@@ -1,6 +1,5 @@
 import io
 import json
-import sys
 from itertools import combinations
 
 import matplotlib
@@ -29,11 +28,6 @@ def crowded(n):
         Panel(Heatmap([0, 1e5], names, np.ones((n, 2)).cumsum(axis=0), label=LONG)),
         Panel(Line([0, 9], [0, 1]), Text([0, 0, 9], [1, 1, 0], ["one", "two", "at the edge"])),
     )
-
-
-@illustration("pie", share=Slider(1, 2))
-def pie(share):
-    return View(Panel({"data": [{"type": "pie", "values": [share, 1]}]}, alt="A pie in two slices"))
 
 
 def ink_of(text, point):
@@ -227,19 +221,6 @@ def test_figure_takes_only_an_illustration():
 def test_a_letter_that_no_font_has_is_reported():
     with pytest.warns(UserWarning, match="no font here has \U000f1234"):
         figure(illustration("odd")(lambda: View(Panel(Line([0], [0]), title="\U000f1234"))))
-
-
-def test_without_kaleido_a_plotly_figure_is_its_alt_text(monkeypatch):
-    monkeypatch.setitem(sys.modules, "kaleido", None)
-    with pytest.warns(UserWarning, match="printed as its alt text.*pip install kaleido"):
-        made = figure(pie)
-    assert [text.get_text() for text in made.axes[0].texts] == ["A pie in two slices"]
-
-
-def test_with_kaleido_a_plotly_figure_is_drawn(chromium):
-    pixels = figure(pie, "share=2", dpi=60).axes[0].images[0].get_array()[..., :3]
-    blue, orange = ((pixels == color).all(axis=2).sum() for color in ((6, 104, 173), (207, 86, 0)))
-    assert blue / orange == pytest.approx(2, rel=0.05)
 
 
 def test_html_goes_to_its_own_folder(export, tmp_path):

@@ -68,7 +68,9 @@ def thinned(points: Floats, columns_per_pixel: float) -> Floats:
     if len(points) < 2000:
         return points
     # Only where both coordinates are numbers can a point be in a column.
-    run = np.cumsum(np.diff(np.floor(points[:, 0] * columns_per_pixel) + 0 * points[:, 1], prepend=np.nan) != 0)
+    run = np.cumsum(
+        np.diff(np.floor(points[:, 0] * columns_per_pixel) + 0 * points[:, 1], prepend=np.nan) != 0
+    )
     edges = np.flatnonzero(np.diff(run))
     ends = np.concatenate([[0, len(points) - 1], edges, edges + 1])
     return points.take(np.union1d(ends, np.lexsort((points[:, 1], run))[ends]), axis=0)

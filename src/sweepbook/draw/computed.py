@@ -35,10 +35,17 @@ def _job(layout: Layout, number: int) -> _Job | None:
     if number >= len(layout.marks) or not (kind := KINDS[layout.marks[number].kind]).READS:
         return None
     marks = layout.marks
-    group = [n for n, mark in enumerate(marks) if n == number or (kind.SHARES_SLOTS and KINDS[mark.kind] is kind)]
-    reads = [(n, index) for n in group for index, array in enumerate(marks[n].arrays) if array.name in kind.READS]
+    group = [
+        n for n, mark in enumerate(marks) if n == number or (kind.SHARES_SLOTS and KINDS[mark.kind] is kind)
+    ]
+    reads = [
+        (n, index) for n in group for index, array in enumerate(marks[n].arrays) if array.name in kind.READS
+    ]
     used = {marks[n].arrays[index].axis for n, index in reads}
-    x, y = (axis._replace(label="", ticks=()) if name in used else _ANY_AXIS for name, axis in zip("xy", layout))
+    x, y = (
+        axis._replace(label="", ticks=()) if name in used else _ANY_AXIS
+        for name, axis in (("x", layout.x), ("y", layout.y))
+    )
     return _Job(Layout(x, y, None, False, marks), number, tuple(reads))
 
 

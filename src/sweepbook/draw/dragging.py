@@ -13,7 +13,7 @@ from sweepbook.sweep.summary import LOW
 
 
 class Handle(NamedTuple):
-    """A point that moves the sliders `controls`. Its place is in drawn coordinates, and NaN where it is absent."""
+    """A point that moves the sliders `controls`. Its place is in drawn coordinates; NaN if absent."""
 
     controls: tuple[str, ...]
     x: Floats

@@ -31,7 +31,9 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
             if role is None:
                 continue
             kind, name, from_zero = role
-            least, most = KINDS[kind].extent(name, *(series.summary[..., each] for each in (LOW, HIGH, POINTS)))
+            least, most = KINDS[kind].extent(
+                name, *(series.summary[..., each] for each in (LOW, HIGH, POINTS))
+            )
             present, zero = codes[panel.spec.codes] == code, 0 if from_zero else np.nan
             low = np.fmin(low, np.where(present, np.fmin(least, zero), np.nan))
             high = np.fmax(high, np.where(present, np.fmax(most, zero), np.nan))

@@ -54,7 +54,9 @@ def path_points(path: Path, arrays: Arrays, box: Box) -> Floats:
     whole = ~np.isnan(rows).any(axis=(1, 2))
     if path.join == "around":
         runs, gap = np.flatnonzero(np.diff(whole, prepend=False, append=False)).reshape(-1, 2), [[np.nan] * 2]
-        sides = [side for a, b in runs for side in (rows[a:b, 0], rows[a:b, 1][::-1], rows[a : a + 1, 0], gap)]
+        sides = [
+            side for a, b in runs for side in (rows[a:b, 0], rows[a:b, 1][::-1], rows[a : a + 1, 0], gap)
+        ]
         return box.cut(np.vstack([np.empty((0, 2)), *sides]))
     if path.join == "apart":
         rows = np.hstack([rows, rows[:, :1]])[whole] if path.fill else rows
@@ -100,7 +102,9 @@ def symbol_points(
     return PlacedSymbols(points[shown], sizes[shown], colors, None if tails is None else tails[shown])
 
 
-def label_points(shape: Labels, arrays: Arrays, box: Box, texts: Sequence[str]) -> list[tuple[float, float, str]]:
+def label_points(
+    shape: Labels, arrays: Arrays, box: Box, texts: Sequence[str]
+) -> list[tuple[float, float, str]]:
     """The labels that are in a box. `texts` are those of the shape's mark."""
     points = _points([shape.at], arrays, box)[:, 0]
     labels = zip(points.tolist(), shape.texts or texts, box.holds(points), strict=True)
@@ -108,7 +112,7 @@ def label_points(shape: Labels, arrays: Arrays, box: Box, texts: Sequence[str]) 
 
 
 def _cells(edges: Floats, order: Floats, dots: int, by_cell: bool) -> tuple[NDArray[np.intp], float, float]:
-    """For each dot along one side, the row or column that it shows; and the shares where they start and end."""
+    """For each dot along one side, its row or column; and the shares at which the dots start and end."""
     indices = order.astype(np.intp)
     if len(edges) and edges[0] > edges[-1]:
         edges, indices = edges[::-1], indices[::-1]
@@ -140,7 +144,9 @@ def raster_pixels(
     shape: Raster, arrays: Arrays, layout: Layout, stops: Sequence[str], dots: tuple[int, int], by_cell: bool
 ) -> PlacedRaster | None:
     """`dots` fill the box. `by_cell` allows one dot for each cell, if they are all of one size."""
-    columns, left, right = _cells(layout.x.share(arrays[shape.x_edges]), arrays[shape.columns], dots[0], by_cell)
+    columns, left, right = _cells(
+        layout.x.share(arrays[shape.x_edges]), arrays[shape.columns], dots[0], by_cell
+    )
     rows, bottom, top = _cells(layout.y.share(arrays[shape.y_edges]), arrays[shape.rows], dots[1], by_cell)
     if not (len(columns) and len(rows)):
         return None
@@ -149,7 +155,9 @@ def raster_pixels(
     if shape.rgb:
         return PlacedRaster(values.astype(np.uint8)[picked], None, extent)
     assert layout.colors
-    return PlacedRaster(levels_of(layout.colors.axis.share(values[..., 0]))[picked], color_table(tuple(stops)), extent)
+    return PlacedRaster(
+        levels_of(layout.colors.axis.share(values[..., 0]))[picked], color_table(tuple(stops)), extent
+    )
 
 
 def color_bar(layout: Layout, stops: Sequence[str], dots: int = 128) -> Pixels:

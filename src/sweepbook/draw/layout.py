@@ -70,13 +70,18 @@ def _hints(marks: tuple[Style, ...]) -> set[str]:
 
 
 def _needs(marks: _MarkSet, name: str) -> _Needs:
-    present, kinds = [marks.everyone[place] for place in marks.present], [KINDS[m.kind] for m in marks.everyone]
+    present, kinds = (
+        [marks.everyone[place] for place in marks.present],
+        [KINDS[m.kind] for m in marks.everyone],
+    )
     own = [(mark, index) for mark in present for index, array in enumerate(mark.arrays) if array.axis == name]
     units = (array.unit for mark in marks.everyone for array in mark.arrays if array.axis == name)
     paddings = [kind.PADDING for kind in kinds]
     asked = marks.spec.axis(name).reversed
     return _Needs(
-        tuple(dict.fromkeys(word for mark, index in own if mark.categories for word in mark.categories[index])),
+        tuple(
+            dict.fromkeys(word for mark, index in own if mark.categories for word in mark.categories[index])
+        ),
         next(filter(None, units), ""),
         0 if name == "z" or None in paddings else max((p[name == "y"] for p in paddings if p), default=0),
         name == "y" and any(kind.FROM_ZERO for kind in kinds),
@@ -97,10 +102,15 @@ def _ends(spec: AxisSpec, low: float, high: float, padding: float, from_zero: bo
     if not high - low > max(1e-12 * max(abs(low), abs(high)), 1e-300):
         middle = high if spec.high is not None else low
         reach = 0.5 if spec.scale.kind == "log" else abs(middle) / 2 or 1
-        low, high = middle - reach * (spec.low is None and not from_zero), middle + reach * (spec.high is None)
+        low, high = (
+            middle - reach * (spec.low is None and not from_zero),
+            middle + reach * (spec.high is None),
+        )
     room = padding * (high - low)
     low -= (
-        0 if from_zero and low == 0 else room + (0.15 * (high - low) if from_zero and spec.scale.kind == "log" else 0)
+        0
+        if from_zero and low == 0
+        else room + (0.15 * (high - low) if from_zero and spec.scale.kind == "log" else 0)
     )
     high += 0 if from_zero and high == 0 else room
     if spec.follow == "" and padding:
@@ -132,7 +142,9 @@ def _category_axis(name: str, spec: AxisSpec, needs: _Needs) -> Axis:
 def _number_axis(spec: AxisSpec, low: float, high: float, reversed: bool, unit: str) -> Axis:
     given = tuple(tick for tick in spec.ticks if low <= tick[0] <= high)
     marked = given or (date_ticks(low, high) if unit == DATE else ticks(spec.scale, low, high))
-    return Axis(spec.label or ("" if unit == DATE else unit), spec.scale, low, high, marked, (), reversed, unit)
+    return Axis(
+        spec.label or ("" if unit == DATE else unit), spec.scale, low, high, marked, (), reversed, unit
+    )
 
 
 def _axis(name: str, spec: AxisSpec, needs: _Needs, low: float, high: float) -> Axis:
@@ -145,7 +157,9 @@ def _axis(name: str, spec: AxisSpec, needs: _Needs, low: float, high: float) -> 
             low, high = low - 86_400_000, high + 86_400_000
     if needs.centred and low < 0 < high:
         low, high = min(low, -high), max(high, -low)
-    return _number_axis(spec, *_ends(spec, low, high, needs.padding, needs.from_zero), needs.reversed, needs.unit)
+    return _number_axis(
+        spec, *_ends(spec, low, high, needs.padding, needs.from_zero), needs.reversed, needs.unit
+    )
 
 
 def _levels(z: Axis) -> tuple[float, ...]:

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sweepbook.draw import theme
+from sweepbook.model.captured import StoredFigure
 from sweepbook.model.marks import KINDS
 from sweepbook.model.scales import Floats, Scale
 from sweepbook.model.shapes import Path, Raster, Shape, Symbols, on_color_axis
 from sweepbook.model.styles import Style
 from sweepbook.model.views import Words
-from sweepbook.model.captured import StoredFigure
 
 FAR = 1e150
 
@@ -171,7 +171,9 @@ class Scene:
     def key(self) -> bytes:
         """Bytes that differ between any two scenes that are drawn differently, for a cache."""
         arrays = [array.tobytes() for mark in self.arrays for array in mark]
-        return repr((self.layout, self.words, self.figures, list(map(len, arrays)))).encode() + b"".join(arrays)
+        return repr((self.layout, self.words, self.figures, list(map(len, arrays)))).encode() + b"".join(
+            arrays
+        )
 
     def in_words(self) -> list[str]:
         """The numbers of the marks that can read theirs aloud, and then the labels of the others."""

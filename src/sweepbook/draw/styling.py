@@ -38,7 +38,7 @@ def styled(marks: tuple[Style, ...]) -> tuple[Style, ...]:
             color, series = free[series % len(free)], series + 1
         if not pattern and kind.PATTERNS:
             family = kind.PATTERNS, kind.LAYER
-            kin = (m for m in marks if (KINDS[m.kind].PATTERNS, KINDS[m.kind].LAYER) == family)
+            kin = (m for m in marks if family == (KINDS[m.kind].PATTERNS, KINDS[m.kind].LAYER))
             chosen = {m.pattern for m in kin if m.pattern != KINDS[m.kind].DEFAULT.pattern}
             unused = [choice for choice in kind.PATTERNS if choice not in chosen] or kind.PATTERNS
             turn = sum(known == family for known, _ in patterns)

@@ -14,7 +14,14 @@ import numpy as np
 from sweepbook.draw import theme
 from sweepbook.draw.box import Box, thinned
 from sweepbook.draw.colors import LEVELS, Pixels, css
-from sweepbook.draw.geometry import Arrays, band_color, label_points, path_points, raster_pixels, symbol_points
+from sweepbook.draw.geometry import (
+    Arrays,
+    band_color,
+    label_points,
+    path_points,
+    raster_pixels,
+    symbol_points,
+)
 from sweepbook.draw.scene import Layout
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import Labels, Path, Raster, Shape, Symbols
@@ -86,7 +93,9 @@ def _path_data(points: Floats, size: tuple[int, int], box: Box) -> str:
     """Each piece as steps from point to point, which repeat, and so gzip to half the size."""
     units = np.rint(points / (box.width, -box.height) * size + (0, size[1]))
     bounds = np.flatnonzero(np.diff(~np.isnan(units[:, 0]), prepend=False, append=False)).reshape(-1, 2)
-    pieces = (np.diff(units[a:b], axis=0, prepend=0).astype(int).ravel().tolist() for a, b in bounds if b - a > 1)
+    pieces = (
+        np.diff(units[a:b], axis=0, prepend=0).astype(int).ravel().tolist() for a, b in bounds if b - a > 1
+    )
     return "".join(f"M{x} {y}l{' '.join(map(str, steps))}" for x, y, *steps in pieces).replace(" -", "-")
 
 
@@ -100,7 +109,9 @@ def _symbols(shape: Symbols, arrays: Arrays, box: Box) -> SvgSymbols:
     radii = (sizes / 2).round(2).tolist()
     # A symbol that points is a marker on an unseen line, whose stroke sets its size.
     distinct = {radius: place for place, radius in enumerate(dict.fromkeys([1] if shape.tail else radii))}
-    outlines = [_outline_data(shape.symbol, r) for r in distinct] if shape.symbol in theme.SYMBOL_OUTLINES else []
+    outlines = (
+        [_outline_data(shape.symbol, r) for r in distinct] if shape.symbol in theme.SYMBOL_OUTLINES else []
+    )
     paints = [css(color) if shape.palette else color for color in colors or [""] * len(points)]
     starts = [()] * len(points) if tails is None else _percentages(tails, box)
     rows = zip(_percentages(points, box), radii, paints, starts, strict=True)
@@ -126,7 +137,10 @@ def elements(
     shapes: Sequence[Shape], arrays: Arrays, box: Box, texts: Sequence[str] = (), dots: int = MOST_DOTS
 ) -> Iterator[Element]:
     """One mark's shapes, laid out in a box of the size that it most likely has. `dots` limits a picture."""
-    layout, size = box.layout, (round(box.width * UNITS_PER_PIXEL) or 1, round(box.height * UNITS_PER_PIXEL) or 1)
+    layout, size = (
+        box.layout,
+        (round(box.width * UNITS_PER_PIXEL) or 1, round(box.height * UNITS_PER_PIXEL) or 1),
+    )
     stops = colormap_stops(layout)
     for shape in shapes:
         match shape:
@@ -139,7 +153,9 @@ def elements(
                     yield symbols
             case Labels():
                 for x, y, text in label_points(shape, arrays, box, texts):
-                    yield SvgLabel(shape, css(shape.color), percent(x / box.width), percent(1 - y / box.height), text)
+                    yield SvgLabel(
+                        shape, css(shape.color), percent(x / box.width), percent(1 - y / box.height), text
+                    )
             case Raster():
                 if raster := raster_pixels(shape, arrays, layout, stops, (dots, dots), by_cell=True):
                     left, right, bottom, top = raster.extent

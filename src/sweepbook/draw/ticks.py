@@ -87,7 +87,8 @@ def date_ticks(low: float, high: float) -> Ticks:
     """
     steps = [(unit, length, count) for unit, length, counts in _DATE_STEPS for count in counts]
     unit, _, count = next(
-        (step for step in steps if (high - low) / (step[1] * step[2]) <= (4 if step[0] == "D" else 5)), steps[-1]
+        (step for step in steps if (high - low) / (step[1] * step[2]) <= (4 if step[0] == "D" else 5)),
+        steps[-1],
     )
     first, last = (np.datetime64(round(end), "ms").astype(f"M8[{unit}]").astype(int) for end in (low, high))
     # Years are counted from 1970, and weeks start on Mondays.

@@ -6,9 +6,9 @@ The page's style sheet lays a panel out from these alone, so it is right at any 
 import math
 from typing import NamedTuple
 
-from sweepbook.draw.labels import without_tex
 from sweepbook.draw import theme
 from sweepbook.draw.box import Box
+from sweepbook.draw.labels import without_tex
 from sweepbook.draw.scene import Axis, Layout
 
 LETTER, LINE = 7, 15
@@ -22,9 +22,9 @@ SLANT_WIDTHS = (400, 560, 760)
 
 
 class WebAxes(NamedTuple):
-    """Ticks are shares of their axes. `slant` is the panel's width under which names slant, or "always".
+    """Ticks are shares of their axes. Names slant in a panel narrower than `slant`, or "always".
 
-    `slanted` is added to the left and bottom margins then. `ratio` is the box's width over its height, if it is set.
+    `slanted` is added to the left and bottom margins then. `ratio` is the box's width over its height, or 0.
     """
 
     x_ticks: list[tuple[float, str]]
@@ -58,7 +58,10 @@ def _with_names(axes: WebAxes, x: Axis) -> WebAxes:
         return axes
     length = min(LETTER * letters, LONGEST_NAME)
     overhang = length * math.cos(SLANT) - (PHONE_WIDTH - margins) / len(x.categories) / 2
-    slanted = max(round(overhang) + 4 - axes.left, 0), round(length * math.sin(SLANT)) + 10 + X_TITLE - axes.bottom
+    slanted = (
+        max(round(overhang) + 4 - axes.left, 0),
+        round(length * math.sin(SLANT)) + 10 + X_TITLE - axes.bottom,
+    )
     return axes._replace(slant=next((str(w) for w in SLANT_WIDTHS if needed <= w), "always"), slanted=slanted)
 
 

@@ -3,7 +3,20 @@
 from sweepbook.model.controls import Checkbox, Choice, Slider
 from sweepbook.model.illustrations import Claim, Table, illustration
 from sweepbook.model.inputs import depends_on
-from sweepbook.model.marks import Arrow, Band, Bars, Contour, ErrorBars, Heatmap, Image, Line, Points, Rule, Steps, Text
+from sweepbook.model.marks import (
+    Arrow,
+    Band,
+    Bars,
+    Contour,
+    ErrorBars,
+    Heatmap,
+    Image,
+    Line,
+    Points,
+    Rule,
+    Steps,
+    Text,
+)
 from sweepbook.model.scales import Symlog
 from sweepbook.model.shared import shared
 from sweepbook.model.values import Tex, Tolerance, Value

@@ -90,7 +90,9 @@ def _place(given: Any) -> float:
 def _without_unit(given: Any) -> float:
     read = read_numbers([given], "A place on an axis")
     if read.unit not in ("", DATE):
-        raise BookError(f"Give an axis's range and ticks as plain numbers in its marks' unit, not as {given}.")
+        raise BookError(
+            f"Give an axis's range and ticks as plain numbers in its marks' unit, not as {given}."
+        )
     return float(read.array.item())
 
 
@@ -220,7 +222,9 @@ class Panel:
             return tuple(given), tuple(given.values())
         self.figures = whole_figures(tuple(given.values()))
         if self.figures is None:
-            raise BookError(f"A Panel holds marks such as Line(x, y), but was given {type(others[0]).__name__}.")
+            raise BookError(
+                f"A Panel holds marks such as Line(x, y), but was given {type(others[0]).__name__}."
+            )
         return (), ()
 
 

@@ -75,7 +75,9 @@ def _mark(layout: Layout, number: int) -> Json:
 def _marks(layouts: Column[Layout]) -> Column[str]:
     """Written once for all the layouts that differ only in their ranges."""
     first: dict[object, Layout] = {}
-    alike = layouts.map(lambda each: first.setdefault((each.marks, each.x.categories, each.y.categories), each))
+    alike = layouts.map(
+        lambda each: first.setdefault((each.marks, each.x.categories, each.y.categories), each)
+    )
     return alike.map(lambda each: orjson.dumps([_mark(each, n) for n in range(len(each.marks))]).decode())
 
 
@@ -92,7 +94,10 @@ def _handles(drawing: Drawing, number: int, assets: Assets) -> str:
     data = [
         {
             "controls": list(map(drawing.sweep.grid.axis, dict.fromkeys(controls))),
-            **{name: {"shape": p.shape, "data": p.ravel().tolist()} for name, p in zip("xy", places, strict=True)},
+            **{
+                name: {"shape": p.shape, "data": p.ravel().tolist()}
+                for name, p in zip("xy", places, strict=True)
+            },
         }
         for controls, *places in handles(drawing.sweep.panels[number])
     ]

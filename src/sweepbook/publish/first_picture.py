@@ -1,4 +1,4 @@
-"""A panel as the page first shows it, with no script; and the small picture that stands for an illustration."""
+"""A panel as the page first shows it, with no script; and an illustration's thumbnail."""
 
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ _SWATCH_BOX = Box(SWATCH_LAYOUT, theme.SWATCH_WIDTH, theme.SWATCH_HEIGHT)
 
 
 class AxesMarkup(NamedTuple):
-    """The grid, ticks and titles of a panel, and the attributes with which the style sheet makes room for them."""
+    """The grid, ticks and titles of a panel, and the attributes that make room for them."""
 
     guides: Markup
     plot_class: str
@@ -64,7 +64,12 @@ def axes_markup(layout: Layout, env: Environment) -> AxesMarkup:
     grid = [f"M{1000 * x:.1f} 0v1000" for x, _ in axes.x_ticks if not layout.x.categories]
     grid += [f"M0 {1000 - 1000 * y:.1f}h1000" for y, _ in axes.y_ticks if not layout.y.categories]
     bar = layout.z and image_url(color_bar(layout, colormap_stops(layout))[..., :3])
-    classes = {"plot": True, "equal": layout.equal, "shaped": layout.aspect, f"slant-{axes.slant}": axes.slant}
+    classes = {
+        "plot": True,
+        "equal": layout.equal,
+        "shaped": layout.aspect,
+        f"slant-{axes.slant}": axes.slant,
+    }
     lengths = {"left": axes.left, "right": axes.right, "bottom": axes.bottom}
     lengths |= dict(zip(("slant-left", "slant-bottom"), axes.slanted, strict=True)) if axes.slant else {}
     numbers = {"ratio": axes.ratio, "names": len(axes.x_ticks) if layout.x.categories else 0}
@@ -83,7 +88,9 @@ def _elements(scene: Scene, box: Box, dots: int = MOST_DOTS) -> list[Element]:
     return [
         element
         for number in layout.order
-        for element in elements(layout.shapes[number], scene.named(number), box, scene.words.texts[number], dots)
+        for element in elements(
+            layout.shapes[number], scene.named(number), box, scene.words.texts[number], dots
+        )
     ]
 
 
@@ -95,11 +102,13 @@ def _plot(scene: Scene, prefix: str, env: Environment, draggable: bool) -> Plot:
         for number, (mark, label) in enumerate(zip(layout.marks, scene.words.labels, strict=True))
         if label and (shapes := layout.swatch(number))
     ]
-    return Plot(axes_markup(layout, env), macros.shapes(drawn, prefix), macros.labels(drawn), legend, draggable)
+    return Plot(
+        axes_markup(layout, env), macros.shapes(drawn, prefix), macros.labels(drawn), legend, draggable
+    )
 
 
 def first_pictures(drawing: Drawing, state: State, element: str, assets: Assets) -> list[FirstPicture]:
-    """Each panel in one state. `element` is the illustration's id on its page, which the ids in them start with."""
+    """Each panel in one state. The ids in them start with `element`, the illustration's own id."""
     pictures = []
     for number, (panel, scene) in enumerate(zip(drawing.sweep.panels, drawing.scenes(state), strict=True)):
         prefix = f"{element}--{number}"

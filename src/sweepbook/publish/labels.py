@@ -42,12 +42,13 @@ class Labels:
             return escape(text)
         if text not in self._set:
             try:
-                self._set[text] = Markup().join(map(self._part, *zip(*enumerate(split_formulas(text)), strict=True)))
+                self._set[text] = Markup().join(map(self._part, enumerate(split_formulas(text))))
             except BookError as error:
                 self._set[text], self._faults[text] = escape(text), str(error)
         return self._set[text]
 
-    def _part(self, index: int, text: str) -> str:
+    def _part(self, numbered: tuple[int, str]) -> str:
+        index, text = numbered
         return Markup(self.typesetter.typeset(text, mathml_only=self.mathml_only)) if index % 2 else text
 
     def prepare(self, sweep: Sweep) -> None:
@@ -60,7 +61,9 @@ class Labels:
         for text in texts:
             self(text)
         for text in [text for text in texts if text in self._faults][:1]:
-            self.notes.append(f"In illustration '{sweep.id}', the label '{text}' is shown as typed. {self._faults[text]}")
+            self.notes.append(
+                f"In illustration '{sweep.id}', the label '{text}' is shown as typed. {self._faults[text]}"
+            )
 
 
 def add_labels(env: Environment, book: Book, typesetter: Typesetter, medium: Medium) -> None:

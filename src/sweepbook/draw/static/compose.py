@@ -15,18 +15,17 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from sweepbook.draw import theme
+from sweepbook.draw.box import Box
+from sweepbook.draw.geometry import color_bar
 from sweepbook.draw.scene import Scene
 from sweepbook.draw.static import grey
-from sweepbook.draw.box import Box
 from sweepbook.draw.static.frame import BAR_GAP, BAR_WIDTH, PAD, Sides, foot, names_height, sides
 from sweepbook.draw.static.lettering import Type, family_of, set_formulas
-from sweepbook.draw.geometry import color_bar
-from sweepbook.draw.static.whole_figures import draw_figures
 from sweepbook.draw.static.pen import Bitmap, Pen
 from sweepbook.draw.static.plot import HEADROOM, Keys, legend, paste, plot, set_scale, set_ticks
 from sweepbook.draw.static.sheet import Sheet, settled
+from sweepbook.draw.static.whole_figures import draw_figures
 from sweepbook.draw.theme import SMALLEST_TYPE
-from sweepbook.errors import BookError
 
 EDGE, GUTTER = 2.0, 12.0
 NARROWEST_PANEL, NARROWEST_IN_STRIP = 135.0, 96.0
@@ -112,7 +111,15 @@ class _Composer:
             if box.height * self.unit < height - 1:
                 each = each.refitted(scene.layout, self.type, self.cell, box.height * self.unit)
             maps = grey.COLORMAPS if self.options.grey else theme.COLORMAPS
-            pen = Pen(box, self.unit, self.unit * min(self.options.dpi, 600) / 72, True, self.options.grey, self.colors, maps)
+            pen = Pen(
+                box,
+                self.unit,
+                self.unit * min(self.options.dpi, 600) / 72,
+                True,
+                self.options.grey,
+                self.colors,
+                maps,
+            )
             left = x + each.left + (width - box.width * self.unit) / 2
             # Names that slant alike can pass under their neighbour's without touching them.
             reach = cells[0].reach if strip and cells and scene.layout.x == scenes[0].layout.x else left - x
@@ -212,7 +219,9 @@ class _Composer:
         texts = list(dict.fromkeys(self.sheet.findobj(Text)))
         letters = {letter for text in texts for letter in text.get_text()}
         for formula in dict.fromkeys(formula for text in texts for formula in set_formulas(text)):
-            self.sheet.faults.append(f"matplotlib cannot set the formula '{formula}', so it is printed as plain text.")
+            self.sheet.faults.append(
+                f"matplotlib cannot set the formula '{formula}', so it is printed as plain text."
+            )
         if missing := sorted(letter for letter in letters if not family_of(letter)):
             self.sheet.faults.append(f"no font here has {' '.join(missing)}. Install one that does.")
         return self.sheet

@@ -6,9 +6,9 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from sweepbook.draw import theme
-from sweepbook.draw.scene import Scene
 from sweepbook.draw.box import Box
 from sweepbook.draw.geometry import path_points
+from sweepbook.draw.scene import Scene
 from sweepbook.draw.static.lettering import Type
 from sweepbook.draw.static.sheet import Sheet, settled
 

@@ -43,7 +43,13 @@ def in_grey(scenes: Sequence[Scene]) -> list[Scene]:
     for look in sorted(looks, key=lambda look: look[1] not in ("grey", "ink")):
         family, color, pattern = look
         patterns, faint = family
-        tones = ["ink"] if faint else ["grey", "ink"] if color == "grey" or patterns == HATCHES else ["ink", "grey"]
+        tones = (
+            ["ink"]
+            if faint
+            else ["grey", "ink"]
+            if color == "grey" or patterns == HATCHES
+            else ["ink", "grey"]
+        )
         unclaimed = sorted(patterns, key=lambda each: any(other[::2] == (family, each) for other in looks))
         offers = [(family, tone, each) for each, tone in product([pattern, *unclaimed], tones)]
         taken = {chosen.get(other) for own in together if look in own for other in own}

@@ -71,7 +71,9 @@ def set_formulas(text: Text) -> tuple[str, ...]:
 def _words(paragraph: str) -> list[str]:
     """Each word with the spaces after it. A formula is never broken."""
     parts = split_formulas(paragraph) if has_tex(paragraph) else [paragraph]
-    whole = "".join(r"\(" + part.replace(" ", _KEPT) + r"\)" if n % 2 else part for n, part in enumerate(parts))
+    whole = "".join(
+        r"\(" + part.replace(" ", _KEPT) + r"\)" if n % 2 else part for n, part in enumerate(parts)
+    )
     return [word.replace(_KEPT, " ") for word in re.findall(r"[^ ]+ *", whole)]
 
 

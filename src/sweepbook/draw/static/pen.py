@@ -15,7 +15,14 @@ from matplotlib.transforms import IdentityTransform, Transform
 from sweepbook.draw import theme
 from sweepbook.draw.box import Box, thinned
 from sweepbook.draw.colors import LUMINANCE, Pixels, hex_code, rgb
-from sweepbook.draw.geometry import Arrays, band_color, label_points, path_points, raster_pixels, symbol_points
+from sweepbook.draw.geometry import (
+    Arrays,
+    band_color,
+    label_points,
+    path_points,
+    raster_pixels,
+    symbol_points,
+)
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import Labels, Path, Raster, Shape, Symbols
 

@@ -20,15 +20,15 @@ from matplotlib.transforms import Affine2D, Bbox
 from sweepbook.draw import theme
 from sweepbook.draw.box import Box
 from sweepbook.draw.geometry import SWATCH_LAYOUT, sample_of
+from sweepbook.draw.labels import has_tex
 from sweepbook.draw.scene import Axis, Scene
-from sweepbook.model.shapes import Shape
-from sweepbook.model.styles import Style
 from sweepbook.draw.static.frame import PAD, Ticks, lift
 from sweepbook.draw.static.lettering import Type
-from sweepbook.draw.labels import has_tex
 from sweepbook.draw.static.mathtext import mathtext
 from sweepbook.draw.static.pen import Bitmap, Label, Pen
 from sweepbook.draw.theme import SMALLEST_TYPE
+from sweepbook.model.shapes import Shape
+from sweepbook.model.styles import Style
 
 # The clear space over a box, in ems.
 HEADROOM = 0.7
@@ -178,7 +178,9 @@ class _SwatchHandler(HandlerBase):
             piece
             for swatch in orig_handle
             for shape in swatch.shapes
-            for piece in replace(swatch.pen, box=box, in_data=False).draw(shape, sample_of(swatch.mark), (), place)
+            for piece in replace(swatch.pen, box=box, in_data=False).draw(
+                shape, sample_of(swatch.mark), (), place
+            )
             if isinstance(piece, Artist)
         ]
         for artist in artists:

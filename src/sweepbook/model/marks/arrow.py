@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from sweepbook.model.marks.base import Mark, on_axes
+from sweepbook.model.marks.base import Mark, on_axes, sample
 from sweepbook.model.shapes import Path, Shape, Symbols
 from sweepbook.model.styles import Style
 
@@ -13,7 +13,7 @@ class Arrow(Mark):
     __slots__ = ()
     DEFAULT = Style("arrow", on_axes(x="x", y="y", to_x="x", to_y="y"), "ink", size=1.5)
     PADDING = (0.05, 0.05)
-    SAMPLE = {"x": (0,), "y": (0.5,), "to_x": (0.96,), "to_y": (0.5,)}
+    SAMPLE = sample(x=(0,), y=(0.5,), to_x=(0.96,), to_y=(0.5,))
 
     def __init__(
         self,

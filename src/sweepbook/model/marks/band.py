@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from sweepbook.model.marks.base import Mark, on_axes
+from sweepbook.model.marks.base import Mark, on_axes, sample
 from sweepbook.model.shapes import Path, Shape
 from sweepbook.model.styles import HATCHES, Style
 
@@ -13,7 +13,7 @@ class Band(Mark):
     __slots__ = ()
     DEFAULT = Style("band", on_axes(x="x", low="y", high="y"), pattern="plain", opacity=0.2)
     PATTERNS, ORDERED = HATCHES, True
-    SAMPLE = {"x": (0.18, 0.82), "low": (0, 0), "high": (1, 1)}
+    SAMPLE = sample(x=(0.18, 0.82), low=(0, 0), high=(1, 1))
 
     def __init__(
         self,

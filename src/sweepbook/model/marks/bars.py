@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from sweepbook.errors import BookError
 from sweepbook.model.arrays import ArraySpec
-from sweepbook.model.marks.base import Arrays, Inputs, Mark, on_axes, with_cells
+from sweepbook.model.marks.base import Arrays, Inputs, Mark, on_axes, sample, with_cells
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import ZERO, Path, Shape
 from sweepbook.model.styles import HATCHES, Style
@@ -28,7 +28,7 @@ class Bars(Mark):
     DEFAULT = Style("bars", on_axes("each", x="x", y="y"), size=0.8)
     PATTERNS, HOVER, LAYER, FROM_ZERO = HATCHES, "bar", 2, True
     READS, SHARES_SLOTS = ("x",), True
-    SAMPLE = {"left": (0.18,), "right": (0.82,), "y": (1,)}
+    SAMPLE = sample(left=(0.18,), right=(0.82,), y=(1,))
 
     def __init__(
         self,

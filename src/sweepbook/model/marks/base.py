@@ -56,7 +56,7 @@ class Mark:
     __slots__ = ("data", "label", "style", "texts")
 
     DEFAULT: ClassVar[Style]
-    """Its kind and arrays, and the looks that it has unless told. With no colour it takes the next free one."""
+    """Its kind and arrays, and its looks unless told. With no colour it takes the next free one."""
     PATTERNS: ClassVar[tuple[str, ...]] = ()
     """The dashes, symbols or hatches that it can have."""
     SAMPLE: ClassVar[Mapping[str, Sequence[float]]] = {}
@@ -66,7 +66,7 @@ class Mark:
     LAYER: ClassVar[int] = 3
     """Marks of a lower layer lie behind. In one layer they lie in the order given."""
     HOVER: ClassVar[str] = ""
-    """What the pointer picks: the nearest "point", the "cell" of a grid, or the "bar" from `left` to `right`."""
+    """What the pointer picks: the nearest "point", the "cell" of a grid, or a "bar" (`left`, `right`)."""
     ORDERED: ClassVar[bool] = False
     """Whether the order of its points matters, so that a grid of them has no meaning."""
     FROM_ZERO: ClassVar[bool] = False
@@ -207,6 +207,11 @@ _cached_style: Any = lru_cache(maxsize=1024)(_style)
 def on_axes(keep: str = "curve", **axes: str) -> tuple[ArraySpec, ...]:
     """Arrays by name, each with the axis that it lies on."""
     return tuple(ArraySpec(name, axis, keep) for name, axis in axes.items())
+
+
+def sample(**arrays: Sequence[float]) -> Mapping[str, Sequence[float]]:
+    """Arrays by name, for `Mark.SAMPLE`."""
+    return arrays
 
 
 def with_cells(low: Floats, high: Floats, count: Floats) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from sweepbook.errors import BookError
 from sweepbook.model.arrays import ArraySpec
-from sweepbook.model.marks.base import ColorAxis, Inputs, on_axes
+from sweepbook.model.marks.base import ColorAxis, Inputs, on_axes, sample
 from sweepbook.model.marks.field import GRID, Field, rising
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import Labels, Path, Shape
@@ -39,7 +39,7 @@ class Contour(Field):
     __slots__ = ()
     DEFAULT = Style("contour", GRID, size=1.2, colormap="sequential")
     PATTERNS, LAYER, READS = DASHES, 1, ("x", "y", "z")
-    SAMPLE = {"line_x": (0, 1), "line_y": (0.5, 0.5)}
+    SAMPLE = sample(line_x=(0, 1), line_y=(0.5, 0.5))
 
     def __init__(
         self,
@@ -88,7 +88,9 @@ class Contour(Field):
             )
         texts = tuple(in_full(float(f"{level:.4g}")) for level in levels)
         return (
-            Path((("line_x", "line_y"),), style.color, "along", style.size, style.pattern, opacity=style.alpha),
+            Path(
+                (("line_x", "line_y"),), style.color, "along", style.size, style.pattern, opacity=style.alpha
+            ),
             Labels(("label_x", "label_y"), style.color, small=True, opacity=style.alpha, texts=texts),
         )
 
@@ -107,7 +109,9 @@ class Contour(Field):
             floors = [-np.inf, *levels[1:-1]]
             # Opaque bands lie one on another, which halves their outlines and leaves no seams.
             tops = [*floors[1:], np.inf] if inputs.style.alpha < 1 else [np.inf] * len(floors)
-            return [axis for band in zip(floors, tops, strict=True) for axis in _padded(_outlines(tracer, *band))]
+            return [
+                axis for band in zip(floors, tops, strict=True) for axis in _padded(_outlines(tracer, *band))
+            ]
         lines = [_lines(tracer, level) for level in levels]
         gap = np.full((1, 2), np.nan)
         joined = np.vstack([_NO_POINTS, *(part for line in lines if len(line) for part in (line, gap))])

@@ -4,7 +4,7 @@ from numpy.typing import ArrayLike
 
 from sweepbook.errors import BookError
 from sweepbook.model.arrays import in_unit_of, read_numbers
-from sweepbook.model.marks.base import Mark, on_axes
+from sweepbook.model.marks.base import Mark, on_axes, sample
 from sweepbook.model.shapes import Path, Shape, Symbols
 from sweepbook.model.styles import SYMBOLS, Style
 
@@ -17,7 +17,7 @@ class ErrorBars(Mark):
     __slots__ = ()
     DEFAULT = Style("errorbars", on_axes("each", x="x", y="y", low="y", high="y"), size=6)
     PATTERNS, HOVER, PADDING = SYMBOLS, "point", (0.05, 0.05)
-    SAMPLE = {"x": (0.5,), "y": (0.5,), "low": (0.02,), "high": (0.98,)}
+    SAMPLE = sample(x=(0.5,), y=(0.5,), low=(0.02,), high=(0.98,))
 
     def __init__(
         self,
@@ -40,9 +40,15 @@ class ErrorBars(Mark):
             return
         style, arrays = self._read(style, (x, y, y, y))
         what = "ErrorBars' error"
-        given = {"x": arrays["x"], "y": arrays["y"], "error": read_numbers(in_unit_of(error, y, what), what).array}
+        given = {
+            "x": arrays["x"],
+            "y": arrays["y"],
+            "error": read_numbers(in_unit_of(error, y, what), what).array,
+        }
         places, middle, reach = self._aligned(given)
-        self._keep(style, label, [each.tobytes() for each in (places, middle, middle - reach, middle + reach)])
+        self._keep(
+            style, label, [each.tobytes() for each in (places, middle, middle - reach, middle + reach)]
+        )
 
     @classmethod
     def shapes(cls, style: Style) -> tuple[Shape, ...]:

@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from sweepbook.model.marks.base import Mark, on_axes
+from sweepbook.model.marks.base import Mark, on_axes, sample
 from sweepbook.model.shapes import Path, Shape
 from sweepbook.model.styles import DASHES, Style
 
@@ -13,7 +13,7 @@ class Line(Mark):
     __slots__ = ()
     DEFAULT = Style("line", on_axes(x="x", y="y"), size=2.2)
     PATTERNS, HOVER, ORDERED = DASHES, "point", True
-    SAMPLE = {"x": (0, 1), "y": (0.5, 0.5)}
+    SAMPLE = sample(x=(0, 1), y=(0.5, 0.5))
 
     def __init__(
         self,

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from sweepbook.errors import BookError
 from sweepbook.model.arrays import ArraySpec
-from sweepbook.model.marks.base import LARGEST_SIZE, Mark, on_axes
+from sweepbook.model.marks.base import LARGEST_SIZE, Mark, on_axes, sample
 from sweepbook.model.shapes import Shape, Symbols
 from sweepbook.model.styles import COLORMAPS, SYMBOLS, Style, choice, color_of
 
@@ -23,7 +23,7 @@ class Points(Mark):
     __slots__ = ()
     DEFAULT = Style("points", on_axes("each", x="x", y="y"), size=7, colormap="sequential")
     PATTERNS, HOVER, PADDING = SYMBOLS, "point", (0.05, 0.05)
-    SAMPLE = {"x": (0.5,), "y": (0.5,)}
+    SAMPLE = sample(x=(0.5,), y=(0.5,))
 
     def __init__(
         self,
@@ -41,7 +41,10 @@ class Points(Mark):
         each: dict[ArraySpec, Any] = {}
         if not (color is None or isinstance(color, str)):
             named = any(isinstance(item, str) for item in np.asarray(color, object).flat)
-            each[ArraySpec("color", "", "each") if named else ArraySpec("z", "z", "each")], color = color, "grey"
+            each[ArraySpec("color", "", "each") if named else ArraySpec("z", "z", "each")], color = (
+                color,
+                "grey",
+            )
         if not isinstance(size, float | int) and np.ndim(size):
             each[ArraySpec("size")], size = size, 0
         style = self.styled(color, symbol, size, opacity)

@@ -3,7 +3,7 @@
 from numpy.typing import ArrayLike
 
 from sweepbook.errors import BookError
-from sweepbook.model.marks.base import KINDS, Mark, on_axes
+from sweepbook.model.marks.base import KINDS, Mark, on_axes, sample
 from sweepbook.model.shapes import Path, Point, Shape
 from sweepbook.model.styles import DASHES, Style
 
@@ -16,7 +16,7 @@ class Rule(Mark):
     __slots__ = ()
     DEFAULT = Style("hrule", on_axes("each", y="y"), "grey", "dash", 1.2)
     PATTERNS = DASHES
-    SAMPLE = {"y": (0.5,)}
+    SAMPLE = sample(y=(0.5,))
 
     def __init__(
         self,

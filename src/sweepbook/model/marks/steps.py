@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sweepbook.model.arrays import ArraySpec
-from sweepbook.model.marks.base import Inputs, Mark, on_axes
+from sweepbook.model.marks.base import Inputs, Mark, on_axes, sample
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import Path, Shape
 from sweepbook.model.styles import DASHES, Style, choice
@@ -24,7 +24,7 @@ class Steps(Mark):
     __slots__ = ()
     DEFAULT = Style("steps", on_axes(x="x", y="y"), size=2.2)
     PATTERNS, HOVER, ORDERED, READS = DASHES, "point", True, ("x",)
-    SAMPLE = {"start": (0,), "end": (1,), "y": (0.5,)}
+    SAMPLE = sample(start=(0,), end=(1,), y=(0.5,))
 
     def __init__(
         self,

@@ -14,7 +14,8 @@ const { loadOnce } = sweepbook;
  */
 
 /** @param {Places} places @param {State} state */
-const placeIn = ({ shape, data }, state) => data[shape.reduce((index, length, axis) => index * length + (length > 1 ? state[axis] : 0), 0)] ?? Number.NaN;
+const placeIn = ({ shape, data }, state) =>
+  data[shape.reduce((index, length, axis) => index * length + (length > 1 ? state[axis] : 0), 0)] ?? Number.NaN;
 
 class Handle {
   /** @param {HandleData} data @param {MarkPanel} panel @param {Illustration} ill */
@@ -87,7 +88,8 @@ async function start(plot, ill) {
   const all = await loadOnce(figure.frame[`${panel.number}.handles`]);
   const [first, second] = all.map((data) => new Handle(data, panel, ill));
   // A lone point also goes where the reader clicks or taps.
-  if (!second) panel.area.addEventListener("click", ({ target, clientX, clientY }) => target === first.element || first.mover()(clientX, clientY));
+  if (!second)
+    panel.area.addEventListener("click", ({ target, clientX, clientY }) => target === first.element || first.mover()(clientX, clientY));
 }
 
 document.currentScript.data = { start };

@@ -42,7 +42,7 @@ export function pathPoints(path, source, axes) {
   const [first, second] = corners;
   if (path.join === "along" && !second) return { x: first[0], y: first[1] };
   const [x, y, rows] = [[], [], first[0].length];
-  const add = ([xs, ys], row) => x.push(xs[row]) && y.push(ys[row]);
+  const add = (/** @type {ArrayLike<number>[]} */ [xs, ys], row) => x.push(xs[row]) && y.push(ys[row]);
   const gap = () => x.push(Number.NaN) && y.push(Number.NaN);
   const isWhole = (row) => row < rows && corners.every(([xs, ys]) => !Number.isNaN(xs[row] + ys[row]));
   if (path.join === "around") {
@@ -75,7 +75,8 @@ function colorTable(stops) {
     for (let level = 0; level < LEVELS; level++) {
       const place = (level / (LEVELS - 1)) * (stops.length - 1);
       const stop = Math.min(Math.floor(place), stops.length - 2);
-      for (let at = 0; at < 4; at++) table[4 * level + at] = channel(stop, at) + (place - stop) * (channel(stop + 1, at) - channel(stop, at));
+      for (let at = 0; at < 4; at++)
+        table[4 * level + at] = channel(stop, at) + (place - stop) * (channel(stop + 1, at) - channel(stop, at));
     }
     tables.set(String(stops), table);
   }
@@ -88,7 +89,9 @@ const levelOf = (share) => (share >= 1 ? LEVELS - 1 : share > 0 ? (share * (LEVE
 /** @param {number} share @param {Axes} axes */
 function mappedColor(share, axes) {
   const start = 4 * levelOf(share);
-  return `rgb(${colorTable(axes.stops).subarray(start, start + 3).join()})`;
+  return `rgb(${colorTable(axes.stops)
+    .subarray(start, start + 3)
+    .join()})`;
 }
 
 /** @param {Path} path @param {Axes} axes */
@@ -128,7 +131,10 @@ export function symbolPoints(shape, source, axes, [width, height]) {
 function cells(numbers, order, axis) {
   let [edges, indices] = [Array.from(numbers, (edge) => axis.share(edge)), Array.from(order)];
   if (edges[0] > edges.at(-1)) [edges, indices] = [edges.reverse(), indices.reverse()];
-  const [first, last] = [edges.findIndex((edge, at) => at > 0 && edge > 0) - 1, edges.findLastIndex((edge, at) => at < indices.length && edge < 1)];
+  const [first, last] = [
+    edges.findIndex((edge, at) => at > 0 && edge > 0) - 1,
+    edges.findLastIndex((edge, at) => at < indices.length && edge < 1),
+  ];
   if (first < 0 || last < first) return { indices: [], start: 0, end: 0 };
   [edges, indices] = [edges.slice(first, last + 2), indices.slice(first, last + 1)];
   const span = edges.at(-1) - edges[0];
@@ -164,7 +170,9 @@ export function rasterImage(shape, source, axes) {
     const offset = rows.indices[height - 1 - row] * stride;
     for (let column = 0; column < width; column++, dot++) {
       const at = offset + columns.indices[column];
-      pixels[dot] = table ? table[levelOf(z.share(values[at]))] : values[3 * at] | (values[3 * at + 1] << 8) | (values[3 * at + 2] << 16) | (255 << 24);
+      pixels[dot] = table
+        ? table[levelOf(z.share(values[at]))]
+        : values[3 * at] | (values[3 * at + 1] << 8) | (values[3 * at + 2] << 16) | (255 << 24);
     }
   }
   canvas ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true });

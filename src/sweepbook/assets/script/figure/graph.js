@@ -13,7 +13,12 @@ const SYMBOLS = { triangle: "triangle-up", cross: "x", ring: "circle-open", cap:
 const MOST_UNSIMPLIFIED = 2000;
 
 /** Plotly has no symlog scale, so that one is a linear axis in drawn coordinates. @param {Axis} axis */
-const axisLayout = ({ isLog, start, span }) => ({ type: isLog ? "log" : "linear", range: [start, start + span], visible: false, fixedrange: true });
+const axisLayout = ({ isLog, start, span }) => ({
+  type: isLog ? "log" : "linear",
+  range: [start, start + span],
+  visible: false,
+  fixedrange: true,
+});
 
 /** Numbers for a trace. One with none would be taken out of the graph, so it gets a gap. @param {ArrayLike<number>} values @param {Axis} axis */
 function plotted(values, axis) {
@@ -51,6 +56,7 @@ export class Graph {
     if (!this.#colors.has(css)) {
       this.element.style.color = css;
       this.#colors.set(css, getComputedStyle(this.element).color);
+      this.element.style.color = "";
     }
     return this.#colors.get(css);
   }
@@ -61,7 +67,14 @@ export class Graph {
     const color = this.#color(pathColor(path, axes));
     const dash = path.dash.map((length) => `${length}px`).join() || "solid";
     const line = { color, width: path.width, dash, simplify: x.length > MOST_UNSIMPLIFIED && path.join !== "apart" };
-    const hatch = path.tile && { shape: path.fill, fgcolor: this.#color("var(--paper)"), fgopacity: 1, bgcolor: color, size: 7, solidity: 0.2 };
+    const hatch = path.tile && {
+      shape: path.fill,
+      fgcolor: this.#color("var(--paper)"),
+      fgopacity: 1,
+      bgcolor: color,
+      size: 7,
+      solidity: 0.2,
+    };
     const fill = path.fill && { fill: "toself", fillcolor: color, ...(hatch && { fillpattern: hatch }) };
     return { mode: "lines", x: plotted(x, axes.x), y: plotted(y, axes.y), line, opacity: path.opacity, ...fill };
   }

@@ -128,7 +128,8 @@ export class Hover {
       return this.#dot.remove();
     }
     const { mark, pick } = best;
-    const at = (name, axis) => Math.max(0, Math.min(1, axis.share(mark.array(name)[pick.entry(mark.data.hover === "bar" ? "x" : name)]) || 0));
+    const at = (name, axis) =>
+      Math.max(0, Math.min(1, axis.share(mark.array(name)[pick.entry(mark.data.hover === "bar" ? "x" : name)]) || 0));
     const { x, y } = state.axes;
     const [across, up] = [mark.data.hover === "bar" ? (at("left", x) + at("right", x)) / 2 : at("x", x), at("y", y)];
     const place = { left: `${100 * across}%`, top: `${100 - 100 * up}%` };

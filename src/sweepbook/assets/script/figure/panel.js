@@ -119,7 +119,8 @@ export class MarkPanel {
       this.#painted = [];
     }
     marks.forEach((mark, at) => {
-      if (mark !== this.#painted[at]) svg.children[at].innerHTML = shapesMarkup(mark.data.shapes, mark, state.axes, size, `${this.prefix}-m${at}`);
+      if (mark !== this.#painted[at])
+        svg.children[at].innerHTML = shapesMarkup(mark.data.shapes, mark, state.axes, size, `${this.prefix}-m${at}`);
     });
     this.#painted = marks;
   }

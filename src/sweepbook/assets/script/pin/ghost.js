@@ -8,6 +8,8 @@ import { setViewBox, shapesMarkup, swatchMarkup } from "../figure/svg.js";
 import { find, findAll } from "../page/dom.js";
 
 const { word } = sweepbook;
+/** Of more ghosts than this, one stands for all in the legend. */
+const MOST_LISTED = 4;
 
 /** What a shape's ghost looks like: pale lines, and hollow symbols and bars. @param {Shape} shape @returns {Shape[]} */
 function ghostOf(shape) {
@@ -28,6 +30,8 @@ export class Ghost {
   /** @type {MarkPanel | undefined} */
   #beside;
   #drawnFor = "";
+  /** @type {string[] | undefined} */
+  #legend;
 
   /**
    * @param {MarkPanel} panel
@@ -63,12 +67,14 @@ export class Ghost {
   draw() {
     const { state, size, prefix } = this.panel;
     const key = `${size} ${state.layoutText}`;
-    if (key === this.#drawnFor ) return;
+    if (key === this.#drawnFor) return;
     this.#drawnFor = key;
     this.overlaid = this.#fits && !this.needsRoom;
     const marks = this.overlaid && size[0] ? this.marks : [];
     setViewBox(this.layer, size);
-    this.layer.innerHTML = marks.map((mark, at) => shapesMarkup(mark.data.shapes.flatMap(ghostOf), mark, state.axes, size, `${prefix}-g${at}`)).join("");
+    this.layer.innerHTML = marks
+      .map((mark, at) => shapesMarkup(mark.data.shapes.flatMap(ghostOf), mark, state.axes, size, `${prefix}-g${at}`))
+      .join("");
     if (this.overlaid) this.#removeBeside();
     else this.#beside ??= this.#makeBeside();
   }
@@ -102,12 +108,13 @@ export class Ghost {
     const { state, marks } = this;
     const labelOf = (mark) => state.labels[state.marks.indexOf(mark)];
     const labelled = marks.filter(labelOf);
-    this.legend ??= (labelled.length ? labelled : marks.slice(0, 1)).map((mark, at) => {
+    const isListed = labelled.length > 0 && labelled.length <= MOST_LISTED;
+    this.#legend ??= (isListed ? labelled : marks.slice(0, 1)).map((mark, at) => {
       const swatch = swatchMarkup(mark.data, `${this.panel.prefix}-gs${at}`, mark.data.swatch.flatMap(ghostOf));
-      const words = state.html(labelOf(mark) ? word("pinned_label") : word("pinned"));
+      const words = state.html(isListed ? word("pinned_label") : word("pinned"));
       return swatch + words.replace("{label}", () => state.html(labelOf(mark)));
     });
-    return this.legend;
+    return this.#legend;
   }
 
   remove() {
