@@ -1,4 +1,4 @@
-"""A tax, a loan and three industries. All the numbers are invented."""
+"""A tax, a loan, three industries and an interest rate. All the numbers are invented."""
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from sweepbook import (
     Points,
     Rule,
     Slider,
+    Steps,
     Symlog,
     Text,
     Value,
@@ -128,4 +129,28 @@ def industries(buyer: str, change: int) -> View:
         ),
         values={"extra": extra.sum()},
         claims={"Every output moves the same way as the change": np.all(extra * change >= 0)},
+    )
+
+
+DAYS = pd.date_range("2021-01-01", "2024-12-31")
+MEETINGS = pd.date_range("2021-01-01", "2025-01-01", freq="QS")
+RATES = np.array([1, 1, 1, 1.25, 1.75, 2.5, 3.5, 4.25, 4.75, 5, 5, 5, 4.75, 4.25, 3.75, 3.5])
+
+
+@illustration(
+    "rates",
+    months=Slider([1, 3, 6, 12, 24], default=6, label="Months that savings take to follow"),
+    gap=Value("Widest gap", format=".2f", unit="points"),
+)
+def rates(months: int) -> View:
+    daily = pd.Series(RATES, MEETINGS[:-1]).reindex(DAYS, method="ffill")
+    savings = daily.ewm(halflife=30 * months, adjust=False).mean()
+    return View(
+        Panel(
+            Steps(MEETINGS, RATES, label="central bank"),
+            Line(DAYS, savings, label="savings", color="#8e5a2b", dash="solid"),
+            y_label="interest (%)",
+            aspect=2,
+        ),
+        values={"gap": (daily - savings).max()},
     )

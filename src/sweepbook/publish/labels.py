@@ -68,7 +68,7 @@ class Labels:
 
 def add_labels(env: Environment, book: Book, typesetter: Typesetter, medium: Medium) -> None:
     """Give templates `label`, for a label's markup, and `without_tex`, for where markup cannot stand."""
-    labels = Labels(typesetter, mathml_only=medium == "epub")
+    labels = Labels(typesetter, mathml_only=medium.mathml_only)
     for sweep in book.sweeps.values():
         labels.prepare(sweep)
     env.globals |= {"label": labels, "without_tex": without_tex}
