@@ -10,11 +10,16 @@ import pytest
 from sweepbook import Checkbox, Choice, Slider, Tex, Value, View, illustration
 from sweepbook.errors import BookError
 from sweepbook.prose import Typesetter, read_manuscript, render_book
+from sweepbook.prose.markup import plain_text
 from sweepbook.prose.normalize_html import normalized_html
+from sweepbook.publish.export.epub import EpubBook
+from sweepbook.publish.export.pdf import PdfBook
+from sweepbook.publish.pages import WEB
 from sweepbook.publish.templating import environment
 from sweepbook.settings import Settings
 from sweepbook.sweep.run import sweep
 
+MEDIA = {"web": WEB, "epub": EpubBook.medium, "pdf": PdfBook.medium}
 PLAIN = {
     "controls": '<form class="controls"></form>',
     "figure": '<figure>{{ body }}<div class="alt" title="{{ alt_text }}">{{ alt }}</div></figure>',
@@ -70,7 +75,9 @@ def book(tmp_path_factory, sweeps, typesetter):
         for name in ("fold", "predict", "question", "readouts"):
             plain[f"print/blocks/{name}.html"] = f'{{% include "blocks/{name}.html" %}}'
         env.loader = jinja2.ChoiceLoader([jinja2.DictLoader(plain), env.loader])
-        return render_book(read_manuscript(root, Settings(**settings)), sweeps, env, typesetter, medium, link)
+        return render_book(
+            read_manuscript(root, Settings(**settings)), sweeps, env, typesetter, MEDIA[medium], link
+        )
 
     return render
 
@@ -98,6 +105,19 @@ def dom(page):
 def formulas(dom):
     """The TeX of each formula on a page."""
     return lambda text: [each.text.strip() for each in dom(text).iter("annotation")]
+
+
+@pytest.fixture
+def said(page):
+    """The words of a page, or of the Markdown of one that gives no warning."""
+
+    def words(given):
+        if isinstance(given, str):
+            given = page(given)
+            assert list(map(str, given.warnings)) == []
+        return plain_text(given.html).replace("\u00a0", " ")
+
+    return words
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ SHORT_FORMULA = 14
 
 
 def _may_be_long(tex: str, html: str) -> bool:
-    """Whether a display could be too wide for a phone. KaTeX starts a `base` after each relation or operator."""
+    """Whether a display could be too wide for a phone. Each relation or operator ends a `base`."""
     return len(tex) > 60 or "quad" in tex or html.count("katex-base") > 2
 
 
@@ -134,7 +134,9 @@ def _for_each_state(renderer: PageRenderer, formula: _Formula, scope: Scope, nam
         return pairs.map(lambda pair: _filling(each, *pair))
 
     rows = Column.zip(shown, *map(fillings, formula.values))
-    renderer.book.typesetter.prefetch((formula.tex(row[1:]), formula.display) for row in rows.pool if row[0])
+    renderer.book.typesetter.prefetch(
+        ((formula.tex(row[1:]), formula.display) for row in rows.pool if row[0]), renderer.macros
+    )
 
     def html(row: tuple[Any, ...]) -> str:
         try:
@@ -171,7 +173,9 @@ def _typeset(renderer: PageRenderer, formula: _Formula) -> str:
 
 def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> _Formula:
     def number(found: re.Match[str]) -> str:
-        label = references.find(renderer, found[2].strip(), line + tex.count("\n", 0, found.start()))
+        label = references.find(
+            renderer, found[2].strip(), line + tex.count("\n", 0, found.start()), found[1]
+        )
         text = (label.number or label.id) if label else "??"
         return rf"\text{{({text})}}" if found[1] == "eqref" else rf"\text{{{text}}}"
 
@@ -202,11 +206,15 @@ def _numbered_tex(index: LabelIndex, node: Node, tex: str) -> tuple[str, tuple[s
     return display.opening + "".join(rows) + display.closing, numbers, several
 
 
-def fixed_formulas(index: LabelIndex, tree: Node) -> Iterator[tuple[str, bool]]:
-    """The TeX of a page's formulas that quote nothing, each with whether it is displayed."""
+def fixed_formulas(index: LabelIndex, tree: Node, macros: dict[str, str]) -> Iterator[tuple[str, bool]]:
+    """The TeX of a page's formulas that quote nothing, each with whether it is displayed.
+
+    Definitions are added to `macros` as they are passed.
+    """
     for node in tree.walk():
         if node.kind == "maths" and not _NEEDS_THE_PAGE.search(node.text):
-            tex, is_display = without_definitions(node.text)[0], node.name == "display"
+            (tex, defined), is_display = without_definitions(node.text), node.name == "display"
+            macros |= defined
             yield _numbered_tex(index, node, tex)[0] if is_display else nested(tex), is_display
 
 

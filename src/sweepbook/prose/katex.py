@@ -58,12 +58,20 @@ class Typesetter:
     def _key(self, job: str) -> str:
         return hashlib.sha256((self._version + job).encode()).hexdigest()[:32]
 
-    def prefetch(self, formulas: Iterable[tuple[str, bool]], *, mathml_only: bool = False) -> None:
-        """Start on the `(tex, display)` that are likely to be asked for. A wrong guess only wastes time."""
+    def prefetch(
+        self,
+        formulas: Iterable[tuple[str, bool]],
+        macros: Mapping[str, str] | None = None,
+        *,
+        mathml_only: bool = False,
+    ) -> None:
+        """Start on the `(tex, display)` that are likely to be asked for. A wrong guess only wastes time.
+
+        `macros` may grow while `formulas` is read, as the definitions in force do.
+        """
+        in_force = self.macros if macros is None else macros
         jobs = (
-            _job(tex, self.macros, display, mathml_only)
-            for tex, display in formulas
-            if len(tex) <= MAX_LENGTH
+            _job(tex, in_force, display, mathml_only) for tex, display in formulas if len(tex) <= MAX_LENGTH
         )
         self._engine.start([job for job in dict.fromkeys(jobs) if self.known.get(self._key(job)) is None])
 

@@ -46,14 +46,16 @@ def _source_words(heading: Node) -> str:
 class LabelIndex:
     """The ids and numbers of nodes, and the labels of the whole book.
 
-    `labels` maps a name to its label on each page that has it. `anchors` maps each page's URL to every name
-    that a link may use there, and each name to its id. `sweep_ids` is keyed by targets: `heat:cooling`.
+    `labels` maps a name to its label on each page that has it. `equations` does so apart, since
+    Sphinx lets an equation share a section's name. `anchors` maps each page's URL to every name that a link
+    may use there, and each name to its id. `sweep_ids` is keyed by targets, such as `heat:cooling`.
     """
 
     def __init__(self, pages: Sequence[Page], sweep_ids: Mapping[str, str], blocks: BlockRegistry) -> None:
         self.ids: dict[Node, str] = {}
         self.numbers: dict[Node, tuple[str, ...]] = {}
         self.labels: dict[str, dict[str, Label]] = {}
+        self.equations: dict[str, dict[str, Label]] = {}
         self.anchors: dict[str, dict[str, str]] = {}
         self.citations: list[str] = []
         self.warnings: dict[str, list[BookError]] = {}
@@ -68,9 +70,9 @@ class LabelIndex:
             self._read([node for node in page.tree.walk() if node.kind != "text"])
 
     @cached_property
-    def by_folded_name(self) -> dict[str, dict[str, Label]]:
-        """`labels` by their names in lower case, since Sphinx ignores case."""
-        return {name.casefold(): places for name, places in self.labels.items()}
+    def names(self) -> dict[str, str]:
+        """Each name by its form in lower case, since Sphinx ignores case."""
+        return {name.casefold(): name for name in (*self.equations, *self.labels)}
 
     @cached_property
     def macros(self) -> dict[str, str]:
@@ -104,7 +106,8 @@ class LabelIndex:
             self._claim(node, name)
         label = Label(kind, url, self.ids[node], number, node)
         self.anchors[url].setdefault(name, label.id)
-        if self.labels.setdefault(name, {}).setdefault(url, label) != label:
+        table = self.equations if kind == "equation" else self.labels
+        if table.setdefault(name, {}).setdefault(url, label) != label:
             message = f"The label '{name}' is used twice on this page. Rename one."
             self.warnings[url].append(BookError(message, Where(self._page.source, node.line)))
 

@@ -1,7 +1,8 @@
 """Lets a displayed formula break where a typesetter would, and only if its line is too narrow.
 
-The formula is regrouped into nested boxes. A browser moves a box to the next line whole, and breaks within it
-only if it is wider than a line. So it breaks at a `\\quad` first, then before a relation, then before an operator.
+The formula is regrouped into nested boxes. A browser moves a box to the next line whole, and breaks within
+it only if it is wider than a line. So it breaks at a `\\quad` first, then before a relation, and last before
+an operator.
 """
 
 from collections.abc import Callable

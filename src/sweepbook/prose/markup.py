@@ -26,24 +26,6 @@ VOID = frozenset(
         "wbr",
     }
 )
-PIECE = re.compile(
-    r"(?P<comment><!--.*?(?:-->|\Z)|<[!?][^<>]*+>)"
-    r"|(?P<verbatim><(?P<holder>script|style|textarea)\b.*?(?:</(?P=holder)\s*>|\Z))"
-    r"""|<(?P<closing>/?)(?P<tag>[A-Za-z][\w:-]*+)(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>"""
-    r"|(?P<text>[^<]++(?:<(?![A-Za-z/!?])[^<]*+)*+|<)",
-    re.DOTALL | re.IGNORECASE,
-)
-_ATTRIBUTE = re.compile(r"""([A-Za-z_][\w:.-]*+)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
-# In an address, `&copy=1` is a parameter and no entity.
-_ENTITY = re.compile(r"&#?\w+;")
-
-
-def attributes_of(text: str) -> dict[str, str]:
-    """The attributes in what follows a tag's name."""
-    return {
-        name: _ENTITY.sub(lambda found: unescape(found[0]), double or single or bare)
-        for name, double, single, bare in _ATTRIBUTE.findall(text.removesuffix("/"))
-    }
 
 
 def start_tag(name: str, attributes: Mapping[str, str], closed: bool = False) -> str:

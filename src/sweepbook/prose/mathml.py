@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from html import escape
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -12,6 +12,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 _TOKENS = ("mi", "mn", "mo", "mtext")
+_RELATIONS = set("=≈<>≤≥≠≡∼≃→⇒⇔⟹⟺")
+_BRACKETS = dict.fromkeys("([{⟨", 1) | dict.fromkeys(")]}⟩", -1)
+_FITS_A_LINE = 20  # Characters.
 _SCRIPTS = {
     "^": dict(zip("0123456789+−()n′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿ′", strict=True)),
     "_": dict(zip("0123456789+−()", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎", strict=True)),
@@ -100,9 +103,45 @@ def _lower_primes(element: Element) -> None:
     element[:] = [primed, *below, *([rest] if len(rest) else [])]
 
 
+def _breaks(row: Element) -> list[int]:
+    """Where a display may break: after a `\\quad`, and before each relation but a statement's first."""
+    places, depth, has_relation = [], 0, False
+    for place, (before, part) in enumerate(pairwise(row), 1):
+        depth += _BRACKETS.get(before.text or "", 0)
+        is_relation = part.tag == "mo" and part.text in _RELATIONS and not depth
+        if before.tag == "mspace" and before.get("width") in ("1em", "2em") and not depth:
+            places.append(place)
+            has_relation = False
+        elif is_relation and has_relation and before.text not in _RELATIONS:
+            places.append(place)
+        has_relation |= is_relation
+    return places
+
+
+def _pieces(root: Element) -> list[Element]:
+    """A long display as several formulas, which wrap as words do, since readers break no MathML."""
+    row = root.find("semantics/mrow")
+    if root.get("display") != "block" or row is None or len("".join(row.itertext())) <= _FITS_A_LINE:
+        return [root]
+    if not (places := _breaks(row)):
+        return [root]
+    pieces = []
+    for start, end in pairwise([0, *places, len(row)]):
+        pieces.append(piece := Element("math", displaystyle="true"))
+        piece.extend(row[start:end])
+        piece[0].attrib |= {"form": "infix"} if piece[0].text in _RELATIONS else {}
+    return pieces
+
+
 def for_readers(html: str) -> str:
     """The `<math>` element alone, valid for EPUB, with styled letters that need no `mathvariant`."""
     root = _parsed(html)
+    pieces = _pieces(root)
+    written = "".join(map(_for_readers, pieces))
+    return f'<span class="formula-pieces">{written}</span>' if len(pieces) > 1 else written
+
+
+def _for_readers(root: Element) -> str:
     root.set("alttext", _read(root).strip() or " ")
     for element in list(root.iter()):
         element[:] = [child for child in element if child.get("class") != "mtr-glue"]

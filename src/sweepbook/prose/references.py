@@ -21,27 +21,35 @@ if TYPE_CHECKING:
 PREFIX = re.compile(rf"(?:eq|sec|tab|{'|'.join(LABEL_PREFIXES)})[-:]", re.IGNORECASE)
 
 
-def _places(renderer: PageRenderer, name: str) -> dict[str, Label]:
-    index, prefix = renderer.book.label_index, PREFIX.match(name)
-    for each in (name, name[prefix.end() :]) if prefix else (name,):
-        if places := index.labels.get(each) or index.by_folded_name.get(each.casefold()):
-            return places
+def _places(renderer: PageRenderer, name: str, form: str = "") -> dict[str, Label]:
+    """The labels that a name may mean, by their pages."""
+    index, prefix, url = renderer.book.label_index, PREFIX.match(name), renderer.page.url
+    for typed in (name, name[prefix.end() :]) if prefix else (name,):
+        for each in (typed, index.names.get(typed.casefold(), "")):
+            equations, others = index.equations.get(each, {}), index.labels.get(each, {})
+            is_nearer = url in equations and url not in others and form != "named"
+            if equations and (not others or is_nearer or form == "eqref"):
+                return equations
+            if others:
+                return others
     return {}
 
 
 def _names_like(renderer: PageRenderer, name: str) -> list[str]:
     """Every label as it would be written with this name's prefix."""
     prefix = found[0] if (found := PREFIX.match(name)) else ""
-    return [label if PREFIX.match(label) else prefix + label for label in renderer.book.label_index.labels]
+    return [
+        label if PREFIX.match(label) else prefix + label for label in renderer.book.label_index.names.values()
+    ]
 
 
 def exists(renderer: PageRenderer, name: str) -> bool:
     return bool(_places(renderer, name))
 
 
-def find(renderer: PageRenderer, name: str, line: int) -> Label | None:
+def find(renderer: PageRenderer, name: str, line: int, form: str = "") -> Label | None:
     """The label on this page, or else on the one page that has it. A miss is a warning."""
-    places = _places(renderer, name)
+    places = _places(renderer, name, form)
     if renderer.page.url in places:
         return places[renderer.page.url]
     if not places:
@@ -106,7 +114,7 @@ def _anchor(renderer: PageRenderer, label: Label, text: str) -> str:
 
 def link(renderer: PageRenderer, name: str, line: int, form: str = "named") -> str:
     """`form` is "ref" for the number alone, "eqref" for it in brackets, or "named" for "Figure 2.1"."""
-    if not (label := find(renderer, name, line)):
+    if not (label := find(renderer, name, line, form)):
         return "(??)" if form == "eqref" else "??"
     if not label.number:
         return _anchor(renderer, label, _title(renderer, label, line))
@@ -130,7 +138,7 @@ def role(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     """A MyST reference. In the author's own words, `%s` or `{number}` stands for the number."""
     if not (words := node.attrs.get("words")):
         return link(renderer, node.text, node.line, node.name)
-    if label := find(renderer, node.text, node.line):
+    if label := find(renderer, node.text, node.line, node.name):
         words = re.sub(r"%s|\{number\}", lambda _: plain_number(label.number), words)
     html = quoted_title(renderer, renderer.page.parser.inline(words, node.line), node.line)
     if label and "{name}" in html:

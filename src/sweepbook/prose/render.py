@@ -57,11 +57,6 @@ _NODE_RENDERERS = {
     "footnote_mark": footnotes.mark,
     "inline_footnote": footnotes.inline,
 }
-_BY_NAME = {
-    "web": Medium("web", interactive=True),
-    "epub": Medium("epub", mathml_only=True, xhtml=True, template_folder="print"),
-    "pdf": Medium("pdf", paged=True, template_folder="print"),
-}
 
 
 def _page_html(renderer: PageRenderer) -> str:
@@ -93,18 +88,19 @@ def render_book(
     sweeps: Mapping[str, Sweep],
     env: Environment,
     typesetter: Typesetter,
-    medium: Medium | str,
+    medium: Medium,
     link: Link | None = None,
     extra_files: Iterable[str] = (),
 ) -> tuple[RenderedPage, ...]:
     """Render every page. `link(from_url, to_url, fragment)` gives the address of any page or file."""
-    medium = _BY_NAME[medium] if isinstance(medium, str) else medium
     words = WORDS | manuscript.settings.words
     blocks = BlockRegistry(env, manuscript.root, words)
     pages = [_shown_in(page, medium) for page in manuscript.pages]
     index = LabelIndex(pages, {target: sweep.id for target, sweep in sweeps.items()}, blocks)
+    foreseen = dict(typesetter.macros)
     typesetter.prefetch(
-        (formula for page in pages for formula in formulas.fixed_formulas(index, page.tree)),
+        (formula for page in pages for formula in formulas.fixed_formulas(index, page.tree, foreseen)),
+        foreseen,
         mathml_only=medium.mathml_only,
     )
     book = BookContext(

@@ -15,6 +15,7 @@ _HEAD = re.compile(
 )
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _COMMENT = re.compile(r"(\\val\s*\{[^{}]*+\}|\\.)|%[^\n]*+(?=\n)|(%)", re.DOTALL)
+_PLAIN_TEXT = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}$\\]*+\}")
 _OUTER = re.compile(
     r"(\s*+)\\begin\{(equation|displaymath|align|alignat|flalign|gather|multline|eqnarray)(\*?)\}"
 )
@@ -81,6 +82,8 @@ def without_definitions(tex: str) -> tuple[str, dict[str, str]]:
     """A formula less its comments and definitions, with its lines where they were; and the definitions."""
     # On the last line a % would swallow the closing delimiter in LaTeX, so there it can only mean per cent.
     tex = _COMMENT.sub(lambda found: found[1] or (r"\%" if found[2] else ""), tex) if "%" in tex else tex
+    # MathJax takes the signs in \text{a_b} as they are, where LaTeX would refuse them.
+    tex = _PLAIN_TEXT.sub(lambda found: re.sub("[_&]", r"\\\g<0>", found[0]), tex)
     kept, defined, place, searched = [], {}, 0, 0
     while found := DEFINER.search(tex, searched):
         searched = found.end()
@@ -143,7 +146,7 @@ def _split(body: str) -> Iterator[tuple[str, str]]:
 def _has_alignment(row: str) -> bool:
     """Whether a row has an `&` of its own."""
     depth = 0
-    for sign in re.findall(r"\\begin\b|\\end\b|\\.|[{}&]", row):
+    for sign in re.findall(r"\\begin\b|\\end\b|\\.|[{}&]", row) if "&" in row else ():
         if (depth := depth + _DEPTHS.get(sign, 0)) == 0 and sign == "&":
             return True
     return False
@@ -167,8 +170,9 @@ def read_display(tex: str, label: str = "") -> Display:
     if not outer or not closer or closer in body or _MARK.sub("", rest).strip():
         rows = list(_split(tex))
         # Rows with no environment around them are set as Sphinx and MathJax set them.
-        if any(row.strip() for row, _ in rows[1:]):
-            name = "aligned" if any(_has_alignment(row) for row, _ in rows) else "gathered"
+        is_aligned = any(_has_alignment(row) for row, _ in rows)
+        if is_aligned or any(row.strip() for row, _ in rows[1:]):
+            name = "aligned" if is_aligned else "gathered"
             tex = rf"\begin{{{name}}}{tex}\end{{{name}}}"
         return Display("", (_row(nested(tex), "", False, label),), "")
     lead, name, numbered, body = outer[1], outer[2], not outer[3], body[outer.end() :] + rest

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from sweepbook.errors import BookError, suggest
+from sweepbook.errors import BookError
 from sweepbook.prose.front_matter import split_front_matter
 from sweepbook.prose.syntax.conditions import FORMATS, conditions_of
 from sweepbook.prose.syntax.containers import ADMONITIONS, STATEMENTS
 from sweepbook.prose.syntax.nodes import Node, warning
-from sweepbook.prose.syntax.roles import term_label
+from sweepbook.prose.syntax.roles import did_you_mean, term_label
 from sweepbook.prose.syntax.tidy import figure
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _SILENT = (
         "index",
         "raw-cell",
     ),
-    *("highlight", "sectionauthor", "tabularcolumns", "currentmodule"),
+    *("highlight", "sectionauthor", "tabularcolumns", "currentmodule", "todo"),
 )
 _BOXES = (
     *("admonition", "margin", "sidebar", "aside", "topic", "card", "grid-item-card", "dropdown", "toggle"),
@@ -113,7 +113,7 @@ class Directives:
         if convert := _DIRECTIVES.get(node.name):
             nodes = convert(self, node)
         else:
-            hint = suggest(node.name, _DIRECTIVES).partition("Choose")[0]
+            hint = did_you_mean(node.name, _DIRECTIVES)
             message = f"There is no directive '{node.name}', so its content is shown as typed. {hint}".strip()
             nodes = [Node("code", node.line, "text", self._as_typed(node)), warning(node.line, message)]
         is_hidden = node.attrs.get("hidden", "false").lower() != "false" or "remove-cell" in node.attrs.get(

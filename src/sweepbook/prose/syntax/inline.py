@@ -71,7 +71,7 @@ class InlineParser:
         nodes: list[Node] = []
         for index, piece in enumerate(split_at_intertext(tex) if form == "display" else [tex]):
             if index % 2:
-                nodes += self.parse(piece, line)
+                nodes += self.parse(f" {piece} ", line)
             else:
                 nodes.append(Node("maths", line, form, piece, {} if index else attributes))
             line += piece.count("\n")

@@ -36,19 +36,19 @@ class Body(NamedTuple):
     line: int
 
 
-def _closing_line(state: StateBlock, start: int, end: int, marker: str) -> int | None:
-    """MyST wants longer fences around shorter ones, but those that are as long are paired too."""
+def _closing_line(state: StateBlock, start: int, end: int, marker: str) -> tuple[int, bool]:
+    """Where a fence ends, and whether it is closed there. Colons pair up even if the outer are no longer."""
     depth = 0
     for line in range(start + 1, end):
         text = line_text(state, line).rstrip()
         if text and state.sCount[line] < state.blkIndent:
-            return None
+            return line, False
         if text.startswith(marker) and state.sCount[line] - state.sCount[start] < 4:
             if text.strip(marker[0]):
                 depth += marker[0] == ":"
             elif (depth := depth - 1) < 0:
-                return line
-    return None
+                return line, True
+    return end, False
 
 
 def _yaml_options(state: StateBlock, start: int, end: int) -> dict[str, str]:
@@ -94,15 +94,16 @@ def directive(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if silent:
         return True
     marker, name, argument = found[1], found[2].lower(), found[3].strip()
-    closing, indent = _closing_line(state, start, end, marker), state.sCount[start]
-    if closing is None:
-        message = f"The directive '{name}' is not closed. End it with {marker} alone on a line."
-        raise BookError(message, where(state, start))
+    (closing, is_closed), indent = _closing_line(state, start, end, marker), state.sCount[start]
+    if not is_closed:
+        token = state.push("warning", "", 0)
+        token.content = f"The directive '{name}' is not closed. End it with {marker} alone on a line."
+        token.map = [start, closing]
     state.env["has_myst"] = state.env.get("has_myst") or name == "code-cell" or name not in CELLS
     if name in CELLS:
         token = state.push("fence", "code", 0)
         token.info, token.content = found[0][len(marker) :], state.getLines(start + 1, closing, indent, True)
-        token.map, state.line = [start, closing + 1], closing + 1
+        token.map, state.line = [start, closing + 1], closing + is_closed
         return True
     options, first = _options(state, start + 1, closing)
     body = Body(state.getLines(first, closing, indent, True), line_number(state, first))
@@ -117,7 +118,7 @@ def directive(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         parse_within(state, first, closing, min(indent, state.sCount[state.skipEmptyLines(first)]))
     if not gate:
         state.push("container_close", name, -1)
-    state.line = closing + 1
+    state.line = closing + is_closed
     return True
 
 

@@ -1,17 +1,22 @@
 """MyST's roles, as the nodes that do the same."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import partial
 from urllib.parse import quote
 
-from sweepbook.errors import suggest
 from sweepbook.prose.syntax.nodes import Node, warning
 
 _TITLED = re.compile(r"(.*?)\s*<([^<>]++)>")
 _CITED = re.compile(r"(?:\{([^{}]*+)\})?\s*+([^{},;\s]++)\s*+(?:\{([^{}]*+)\})?")
 # Roles of Sphinx's language domains, which name something in code.
 _IN_CODE = re.compile(r"(?:py|c|cpp|js):\w+|func|class|meth|mod|attr|obj|data|exc")
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A hint only for a slip of the pen, since most unknown names belong to some extension of Sphinx."""
+    return "".join(f"Did you mean '{each}'?" for each in get_close_matches(name, known, n=1, cutoff=0.8))
 
 
 def term_label(term: str) -> str:
@@ -118,6 +123,6 @@ _ROLES: dict[str, Callable[[str, int], list[Node]]] = {
 def role_nodes(name: str, content: str, line: int) -> list[Node]:
     if role := _ROLES.get(name) or (_code if _IN_CODE.fullmatch(name) else None):
         return role(content, line)
-    hint = suggest(name, _ROLES).partition("Choose")[0]
+    hint = did_you_mean(name, _ROLES)
     message = f"There is no role '{name}', so its text is shown as code. {hint}".strip()
     return [*_element("code", content, line), warning(line, message)]

@@ -10,7 +10,7 @@ from sweepbook.dollars import DOLLARS, is_formula
 from sweepbook.prose.syntax.lines import line_text
 
 _BAR = "\x00"  # The parser has replaced every real one.
-_FORMULA = re.compile(r"\\\((?:[^\\]|\\[^()])*+\\?\\\)|\\\[(?:[^\\]|\\[^\[\]])*+\\?\\\]|\{math\}`[^`]*+`|\$")
+_FORMULA = re.compile(r"\\\((?:(?!\\\().)*?\\\)|\\\[(?:(?!\\\[).)*?\\\]|\{math\}`[^`]*+`|\$")
 _CAPTION = re.compile(r"(?:[Tt]able)?: +(?=\S)")
 
 

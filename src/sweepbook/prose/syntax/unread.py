@@ -19,7 +19,10 @@ _UNREAD = [
             r"\$(?=\\[A-Za-z]{2}|[A-Za-z] ?[=^_(])",
             "opens a formula that is never closed. Write \\$ for a dollar.",
         ),
-        (r"\\[(\[](?=[^\n]{0,200}?(?:\\[A-Za-z]{2}|\^|_\{| = ))", "opens a formula that is never closed."),
+        (
+            r"\\[(\[](?=(?:(?!\\[)\]]).){0,200}?(?:\\[A-Za-z]{2}|\^|_\{| = ))",
+            "opens a formula that is never closed.",
+        ),
         (r"\\(?:begin|end)\{[^{}]*+\}", "is no whole environment for formulas. Other LaTeX is not read."),
         (r"\\[A-Za-z]{2,}+(?=[{\[])|(?<![^\s($])\\[A-Za-z]{2,}+(?![\\\d]|\.\w)", "is TeX outside a formula."),
         (r"\{\{<[^\n]{0,200}?>\}\}", "is a shortcode of Quarto or Hugo, which is not run."),
