@@ -112,6 +112,13 @@ def test_settings(follow):
     assert "--measure: 42rem" in read(next(site.glob("assets/book.*.css")))
 
 
+def test_publishing(follow):
+    site = follow("publishing")
+    assert "in class" in read(site / "03-questions.html")
+    assert not (site / "02-marking.html").exists()
+    assert (site.parent / "site-teacher/02-marking.html").exists()
+
+
 def test_hosting(follow, visit):
     site = follow("hosting")
     assert "https://example.org/mybook/01-spring.html" in read(site / "sitemap.xml")
