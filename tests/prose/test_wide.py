@@ -6,7 +6,7 @@ from support import axe_violations, served, write_files
 from sweepbook import build
 
 CHAIN = " = ".join(f"a_{n} + b_{n}" for n in range(8))
-ROW = "|" + " Thermodynamics |" * 5
+ROW = "|" + " Temperature |" * 6
 TEXT = rf"""
 # Wide
 
@@ -17,7 +17,7 @@ $$u_t = u_{{xx}} + u_{{yy}} + u_{{zz}}, \qquad u(x, 0) = f(x) + g(x)$$ {{#eq-pai
 $$\left({CHAIN}\right)$$ {{#eq-whole}}
 
 {ROW}
-|{"---|" * 5}
+|{"---|" * 6}
 
 מהירות היא $v = a - 2b$ בכל רגע
 {{#hebrew}}
@@ -65,6 +65,7 @@ def opened(visit, url, width):
 def test_on_a_wide_screen_nothing_breaks_or_scrolls(url, visit):
     page = opened(visit, url, 1280)
     assert page.locator("#eq-chain").bounding_box()["width"] > page.locator("#hebrew").bounding_box()["width"]
+    assert page.locator("table").bounding_box()["width"] > page.locator("#hebrew").bounding_box()["width"]
     assert len(page.locator("#eq-chain").evaluate(LINES)) == 1
     assert [each.evaluate(HIDES) for each in page.locator(".equation-body, .table").all()] == [False] * 4
     assert axe_violations(page) == []

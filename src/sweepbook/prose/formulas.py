@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from sweepbook.dollars import COMMAND
 from sweepbook.errors import BookError
 from sweepbook.model.values import Tex
 from sweepbook.prose import mathml, references
-from sweepbook.prose.line_breaks import with_line_breaks
 from sweepbook.prose.live import Scope
 from sweepbook.prose.markup import element, parse_html
 from sweepbook.prose.numerals import Setting, setting_at
@@ -30,12 +30,8 @@ _NEEDS_THE_PAGE = re.compile(r"\\(?:val|eqref|ref)\b")
 _NAMED = re.compile(r"\s*+(?:([\w-]++)\.)?([^\W\d][\w-]*+)\s*+(?:[:|@.].*)?", re.DOTALL)
 # A live number is typeset as this stand-in and its index, and then swapped for its text.
 _STAND_IN = "80706050"
-SHORT_FORMULA = 14
-
-
-def _may_be_long(tex: str, html: str) -> bool:
-    """Whether a display could be too wide for a phone. Each relation or operator ends a `base`."""
-    return len(tex) > 60 or "quad" in tex or html.count("katex-base") > 2
+# A formula of so many characters, and of so many pieces between relations and operators, is not broken.
+SHORT_FORMULA, SHORT_PIECES = 14, 5
 
 
 class _QuotedValue(NamedTuple):
@@ -59,11 +55,9 @@ class _Formula(NamedTuple):
         return "".join(piece + filling for piece, filling in zip(self.pieces, [*fillings, ""], strict=True))
 
     def typeset(self, renderer: PageRenderer, fillings: Iterable[str]) -> str:
-        html = renderer.typeset(tex := self.tex(fillings), self.line, self.display)
+        html = renderer.typeset(self.tex(fillings), self.line, self.display)
         html = mathml.with_row_numbers(html, self.numbers) if self.numbers else html
-        if renderer.medium.mathml_only:
-            return mathml.for_readers(html)
-        return with_line_breaks(html) if self.display and _may_be_long(tex, html) else html
+        return mathml.for_readers(html) if renderer.medium.mathml_only else html
 
 
 def _filling(each: _QuotedValue, value: object, text: str) -> str:
@@ -262,12 +256,22 @@ def maths(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
         return renderer.with_anchor(node, element("code", {}, escape(node.text.strip())))
 
 
+def _width(tex: str) -> int:
+    """Roughly how many characters wide a formula is."""
+    return len(re.sub(r"[\s{}^_]", "", COMMAND.sub("x", _VAL.sub("0.000", tex))))
+
+
 def attached(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     """Keeps a formula on one line with its punctuation, and a short formula whole."""
     html = renderer.html(node.children, scope)
     if not renderer.medium.mathml_only and "katex-base" not in html:
         return html
-    if html.count("katex-base") > 1 and "data-html" not in html and mathml.width_of(html) <= SHORT_FORMULA:
+    (tex,) = (part.text for part in node.children if part.kind == "maths")
+    if (
+        1 < html.count("katex-base") <= SHORT_PIECES
+        and "data-html" not in html
+        and _width(tex) <= SHORT_FORMULA
+    ):
         return element("span", {"class": "attached short"}, html)
     return element("span", {"class": "attached"}, html) if len(node.children) > 1 else html
 

@@ -1,17 +1,20 @@
 """Formulas as KaTeX's markup, set at build time and kept."""
 
 import hashlib
-import json
 import re
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from functools import cached_property
 from typing import Any
 
+import orjson
+
 from sweepbook.errors import BookError, Where, suggest
 from sweepbook.prose.katex_engine import KatexEngine, katex_source
+from sweepbook.prose.line_breaks import may_be_long, with_line_breaks
 from sweepbook.prose.tex import define, preamble
 
 MAX_LENGTH = 50_000
+_MISSES_OF_AN_EDIT = 30
 
 # Commands that LaTeX or MathJax has and KaTeX lacks.
 _STAND_INS = {
@@ -35,7 +38,8 @@ _IGNORED = ("label", "require", "vspace")
 
 
 def _job(tex: str, macros: Mapping[str, str], display: bool, mathml_only: bool) -> str:
-    return json.dumps([tex, preamble(tex, macros), display, "mathml" if mathml_only else "htmlAndMathml"])
+    output = "mathml" if mathml_only else "htmlAndMathml"
+    return orjson.dumps([tex, preamble(tex, macros), display, output]).decode()
 
 
 class Typesetter:
@@ -46,6 +50,8 @@ class Typesetter:
         self.macros = {rf"\{name}": define(rf"\{name}", "", 1) for name in _IGNORED}
         self.macros |= {name: define(name, body) for name, body in named.items()}
         self.known = known
+        self._misses = 0
+        self._expected: Callable[[], None] | None = None
 
     @cached_property
     def _engine(self) -> KatexEngine:
@@ -75,6 +81,10 @@ class Typesetter:
         )
         self._engine.start([job for job in dict.fromkeys(jobs) if self.known.get(self._key(job)) is None])
 
+    def when_many_are_new(self, prefetch: Callable[[], None]) -> None:
+        """Have `prefetch` called once it is clear that `known` lacks more than an edit or two would add."""
+        self._misses, self._expected = (0 if self.known else _MISSES_OF_AN_EDIT), prefetch
+
     def typeset(
         self,
         tex: str,
@@ -91,10 +101,16 @@ class Typesetter:
         job = _job(tex, macros, display, mathml_only)
         key = self._key(job)
         if (html := self.known.get(key)) is None:
+            self._misses += 1
+            if self._expected and self._misses > _MISSES_OF_AN_EDIT:
+                prefetch, self._expected = self._expected, None
+                prefetch()
             result = self._engine.result(job)
             if "error" in result:
                 raise _explained(result, tex, macros, where)
-            html = self.known[key] = result["html"]
+            html = result["html"]
+            html = with_line_breaks(html) if display and not mathml_only and may_be_long(tex, html) else html
+            self.known[key] = html
         return str(html)
 
 

@@ -31,7 +31,7 @@ class Label(NamedTuple):
 def slug(title: str) -> str:
     """A heading's id as GitHub makes it."""
     lowered = unicodedata.normalize("NFC", title).lower().replace(" ", "-")
-    return "".join(c for c in lowered if c in "-_" or unicodedata.category(c)[0] in "LMN")
+    return "".join(c for c in lowered if c.isalnum() or c in "-_" or unicodedata.category(c)[0] == "M")
 
 
 def loose_id(id: str) -> str:

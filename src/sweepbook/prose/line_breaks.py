@@ -49,6 +49,11 @@ def _statement(atoms: list[_Atom]) -> str:
     return _box([_box(list(map(_unbreakable, step))) for step in terms])
 
 
+def may_be_long(tex: str, html: str) -> bool:
+    """Whether a display could be too wide for a phone. Each relation or operator ends a `base`."""
+    return len(tex) > 60 or "quad" in tex or html.count("katex-base") > 2
+
+
 def with_line_breaks(html: str) -> str:
     """KaTeX's markup for a display, regrouped. It looks the same wherever it fits."""
     body = parse_html(html)

@@ -34,11 +34,6 @@ def without_source(html: str) -> str:
     return _edited(html, "annotation", LexborNode.decompose)
 
 
-def width_of(html: str) -> int:
-    """Roughly how many characters wide the typeset formulas in some HTML are."""
-    return sum(len(row.text()) for row in LexborHTMLParser(html).css("semantics > :first-child"))
-
-
 def with_row_numbers(html: str, numbers: Sequence[str]) -> str:
     """Fill the cells that KaTeX leaves empty for a style sheet to number."""
     waiting = iter(numbers)

@@ -83,6 +83,14 @@ def _shown_in(page: Page, medium: Medium) -> Page:
     return replace(page, tree=for_medium(page.tree, medium.name)) if page.parser.differs_by_medium else page
 
 
+def _prefetch(typesetter: Typesetter, index: LabelIndex, medium: Medium) -> None:
+    macros = dict(typesetter.macros)
+    found = (
+        each for page in index.pages.values() for each in formulas.fixed_formulas(index, page.tree, macros)
+    )
+    typesetter.prefetch(found, macros, mathml_only=medium.mathml_only)
+
+
 def render_book(
     manuscript: Manuscript,
     sweeps: Mapping[str, Sweep],
@@ -97,12 +105,7 @@ def render_book(
     blocks = BlockRegistry(env, manuscript.root, words)
     pages = [_shown_in(page, medium) for page in manuscript.pages]
     index = LabelIndex(pages, {target: sweep.id for target, sweep in sweeps.items()}, blocks)
-    foreseen = dict(typesetter.macros)
-    typesetter.prefetch(
-        (formula for page in pages for formula in formulas.fixed_formulas(index, page.tree, foreseen)),
-        foreseen,
-        mathml_only=medium.mathml_only,
-    )
+    typesetter.when_many_are_new(partial(_prefetch, typesetter, index, medium))
     book = BookContext(
         settings=manuscript.settings,
         words=words,

@@ -22,6 +22,7 @@ _OUTER = re.compile(
 _INNER = re.compile(r"(\\(?:begin|end)\{)(align|alignat|flalign|gather|multline|eqnarray|equation)\*?\}")
 _INNER_FORMS = {"alignat": "alignedat", "gather": "gathered", "multline": "gathered", "equation": "gathered"}
 _STRUCTURE = re.compile(r"\\\\(?:\[[^\[\]]*+\])?|\\begin\b|\\end\b|\\.|[{}]", re.DOTALL)
+_HAS_ROWS = re.compile(r"&|\\(?:\\|begin|end|label|tag|no)")
 _DEPTHS = {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}
 _MARK = re.compile(r"\\(label|tag\*?)\s*\{((?:[^{}]|\{[^{}]*+\})*+)\}|\\(?:nonumber|notag)\b|\\tag\s*(\d)")
 _SUBEQUATIONS = re.compile(
@@ -128,6 +129,8 @@ class Display:
 
 def nested(tex: str) -> str:
     """`tex`, with each environment that must stand alone changed to one that may stand anywhere."""
+    if "\\end" not in tex:
+        return tex
     if "{eqnarray" in tex:
         tex = re.sub(r"&([^&\n]{0,16})&", r"&\1 ", tex)
     return _INNER.sub(lambda found: found[1] + _INNER_FORMS.get(found[2], "aligned") + "}", tex)
@@ -163,6 +166,8 @@ def _row(tex: str, ending: str, numbered: bool, label: str = "") -> Row:
 
 def read_display(tex: str, label: str = "") -> Display:
     """Number rows as LaTeX does. A label anywhere also asks for a number."""
+    if not _HAS_ROWS.search(tex):
+        return Display("", (Row(tex, "", (label,) if label else (), "", bool(label)),), "")
     # Authors add backslashes to a row's end for processors that read Markdown inside formulas.
     tex = re.sub(r"(?<!\\)\\{3,}+(?=\s)", r"\\\\", tex)
     outer = _OUTER.match(tex)

@@ -135,6 +135,8 @@ class Pruner:
                         yield Node("maths", formula.line, "inline", definitions)
 
     def prune(self, tree: Node) -> None:
+        if not any(_is_conditional(node) for node in tree.walk() if node.attrs or node.kind == "block"):
+            return
         before = len(self.cut)
         tree.children[:] = list(self._kept(tree.children))
         if marks := _of_kind("footnote_mark", self.cut[before:]):

@@ -41,6 +41,21 @@ class Node:
         return self.lines.get(option, self.line)
 
 
+def as_data(node: Node) -> list[Any]:
+    """A tree as lists, for JSON."""
+    fields = [node.kind, node.line, node.name, node.text]
+    if not (node.attrs or node.children or node.lines) and node.data is None:
+        return fields
+    return [*fields, node.attrs, [as_data(child) for child in node.children], node.lines, node.data]
+
+
+def from_data(data: list[Any]) -> Node:
+    node = Node(*data)
+    if node.children:
+        node.children = [from_data(child) for child in data[5]]
+    return node
+
+
 def warning(line: int, message: str) -> Node:
     """A node that shows nothing, and warns if it is rendered. So what is cut from a page warns of nothing."""
     return Node("warning", line, text=message)

@@ -39,7 +39,8 @@ _BETWEEN_TAGS: dict[str, Sequence[spans.Rule]] = {
 
 def _by_first_character(rules: dict[str, Sequence[spans.Rule]]) -> spans.Rule:
     def rule(state: StateInline, silent: bool) -> bool:
-        return any(each(state, silent) for each in rules.get(state.src[state.pos], ()))
+        candidates = rules.get(state.src[state.pos])
+        return candidates is not None and any(each(state, silent) for each in candidates)
 
     return rule
 

@@ -1,10 +1,13 @@
 """A file's Markdown as a tree: the parser's flat tokens, with each `///` and `:::` paired."""
 
+import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
+import orjson
 from markdown_it.token import Token
 
 from sweepbook.errors import BookError, Where
@@ -12,7 +15,7 @@ from sweepbook.prose.syntax import myst
 from sweepbook.prose.syntax.conditions import Pruner, conditions_of
 from sweepbook.prose.syntax.directives import Directives
 from sweepbook.prose.syntax.inline import InlineParser, attributes_of, push
-from sweepbook.prose.syntax.nodes import Node, warning
+from sweepbook.prose.syntax.nodes import Node, as_data, from_data, warning
 from sweepbook.prose.syntax.parser import page_tokens
 from sweepbook.prose.syntax.quarto import from_div
 from sweepbook.prose.syntax.raw_html import closed_tags
@@ -41,6 +44,7 @@ class PageParser:
 
     Every dialect reads all syntax, and settles only what is ambiguous, such as a line that starts with `%`.
     Blocks that belong to no profile in `chosen` are cut. Files can be included from within `root`.
+    `known` keeps trees between builds.
     """
 
     def __init__(
@@ -50,8 +54,10 @@ class PageParser:
         dialect: Dialect = "markdown",
         chosen: Iterable[str] = (),
         root: Path | None = None,
+        known: MutableMapping[str, str] | None = None,
     ) -> None:
         self.file, self.dialect, self.root = file, dialect, root
+        self._known, self._reads_files = known, False
         self.included: list[str] = []
         self._including = [file]
         self._env: dict[str, Any] = {"file": file, "language": language, "dialect": dialect}
@@ -77,7 +83,31 @@ class PageParser:
         return self._pruner.differs_by_medium
 
     def page(self, text: str, first_line: int = 1, prune: bool = True) -> Node:
-        return self.joined([(text, first_line)], prune)
+        tree = self._kept_or_parsed(text, first_line)
+        if prune:
+            self.prune(tree)
+        return tree
+
+    def _kept_or_parsed(self, text: str, first_line: int) -> Node:
+        """A tree is kept under all that it depends on: the text and what this parser has read before."""
+        if self._known is None:
+            return self.joined([(text, first_line)], prune=False)
+        asked = orjson.dumps([first_line, self._state()]) + text.encode(errors="surrogatepass")
+        if kept := self._known.get(key := hashlib.sha256(asked).hexdigest()[:32]):
+            tree, (self.dialect, closed, env) = orjson.loads(kept)
+            self._inline.closed.update(closed)
+            self._env.update(env)
+            return from_data(tree)
+        tree = self.joined([(text, first_line)], prune=False)
+        if not self._reads_files:
+            with suppress(TypeError):  # A tree may be too deep for JSON.
+                self._known[key] = orjson.dumps([as_data(tree), self._state()]).decode()
+        return tree
+
+    def _state(self) -> tuple[Dialect, list[str], dict[str, Any]]:
+        """All that one text leaves for the next."""
+        env = {key: value for key, value in self._env.items() if key != "scratch"}
+        return self.dialect, sorted(self._inline.closed), env
 
     def joined(self, parts: Iterable[tuple[str, int] | Node], prune: bool = True) -> Node:
         """One tree of several texts, each with its first line, and of nodes. A block may span them."""
@@ -124,6 +154,7 @@ class PageParser:
 
     def read(self, path: str, line: int) -> tuple[str, str]:
         """The path from the book's folder and the text of a file that this one includes."""
+        self._reads_files = True
         where, root = Where(self.file, line), (self.root or Path()).resolve()
         folder = root / "content" if path.startswith("/") else (root / self._including[-1]).parent
         file = (folder / path.lstrip("/")).resolve()
