@@ -3,25 +3,24 @@
 from collections import defaultdict
 from typing import Any
 
+from matplotlib import pyplot
+
 
 class LiveFigures:
     """Knows which open figures a cell has changed, and which belong to an Output widget that changes them."""
 
     def __init__(self) -> None:
-        from matplotlib import pyplot  # The magic that asks for live figures has loaded it.
-
-        self._pyplot = pyplot
         self._changed: list[set[Any]] = [set()]
         self._known: set[Any] = set()
         self._owned: dict[Any, set[Any]] = defaultdict(set)
         self._made: dict[Any, set[Any]] = defaultdict(set)
 
     def _open(self) -> list[Any]:
-        if not (numbers := self._pyplot.get_fignums()):
+        if not (numbers := pyplot.get_fignums()):
             return []
-        current = self._pyplot.gcf()
-        figures = [self._pyplot.figure(number) for number in numbers]
-        self._pyplot.figure(current)
+        current = pyplot.gcf()
+        figures = [pyplot.figure(number) for number in numbers]
+        pyplot.figure(current)
         return figures
 
     def _note_new(self) -> set[Any]:
@@ -51,7 +50,7 @@ class LiveFigures:
         new = self._note_new()
         changed = self._changed.pop() if len(self._changed) > 1 else set()
         for figure in self._made[output] - changed:
-            self._pyplot.close(figure)
+            pyplot.close(figure)
         self._made[output] = (self._made[output] & changed) | new
         shown = [figure for figure in self._open() if figure in changed or figure in self._owned[output]]
         self._owned[output] = set(shown)

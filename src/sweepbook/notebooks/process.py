@@ -1,31 +1,17 @@
 """The build's hold on the process that runs a notebook: calls with a time limit, and errors with a place."""
 
+import signal
 import tempfile
-import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
 from sweepbook.errors import CELL_LINES, BookError, Where, counted
+from sweepbook.notebooks.launcher import Launcher
 from sweepbook.notebooks.results import Code, Failure, WidgetSpec
 from sweepbook.prose.notebook import Cell
-from sweepbook.sweep.workers.local import exit_reason, start_worker, stop_worker
-
-_session: Any = None
-"""In a notebook's process, its one Session."""
-
-
-def _call(method: str, *arguments: Any) -> Any:
-    """Runs in the notebook's process. Only there is IPython loaded."""
-    global _session
-    if method != "start":
-        return getattr(_session, method)(*arguments)
-    _session = import_module("sweepbook.notebooks.session").Session(*arguments)
-    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,45 +55,19 @@ ADVICE = (
 )
 
 
-class Processes:
-    """The notebooks' processes that are running, so that an error or Ctrl-C can stop them all."""
-
-    def __init__(self) -> None:
-        self._running: set[Any] = set()
-        self._lock, self.stopped = threading.Lock(), False
-
-    def start(self) -> Any:
-        with self._lock:
-            if self.stopped:
-                raise CancelledError
-            self._running.add(executor := start_worker())
-        return executor
-
-    def stop(self, executor: Any) -> None:
-        with self._lock:
-            is_running = executor in self._running
-            self._running.discard(executor)
-        if is_running:
-            stop_worker(executor)
-
-    def stop_all(self) -> None:
-        with self._lock:
-            self.stopped = True
-        for executor in list(self._running):
-            self.stop(executor)
+def _ending(code: int | None) -> str:
+    return signal.Signals(-code).name if code and code < 0 else f"exit code {code}"
 
 
 class NotebookProcess:
     """A fresh process for one run of a notebook. `widgets` are those of the cells that have run."""
 
-    def __init__(self, job: Job, processes: Processes, *, draws: bool) -> None:
-        self.job, self.processes, self.cells_run = job, processes, 0
+    def __init__(self, job: Job, launcher: Launcher, *, draws: bool) -> None:
+        self.job, self.launcher, self.cells_run = job, launcher, 0
         self.widgets: list[WidgetSpec] = []
+        self._pid, self._connection = launcher.start()
         self._scratch = tempfile.TemporaryDirectory(prefix="sweepbook-", ignore_cleanup_errors=True)
-        self._executor = processes.start()
-        self._started = self._executor.submit(
-            _call, "start", job.root, job.file, self._scratch.name, list(job.code), draws
-        )
+        self.call("start", job.root, job.file, self._scratch.name, list(job.code), draws)
 
     def __enter__(self) -> Self:
         return self
@@ -115,25 +75,32 @@ class NotebookProcess:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        self.processes.stop(self._executor)
-        self._scratch.cleanup()
+    def close(self, patience: float = 0) -> int | None:
+        """Stop the process. Returns its exit code if it ends by itself within `patience` seconds."""
+        if self._connection.closed:
+            return None
+        try:
+            return self.launcher.stop(self._pid, patience)
+        finally:
+            self._connection.close()
+            self._scratch.cleanup()
 
     def call(self, method: str, *arguments: Any, subject: Callable[[], str] | None = None) -> Any:
         """Call a method of the Session. One that runs the author's code has a `subject`, and a time limit."""
         where, limit = self.job.where(max(self.cells_run - 1, 0)), self.job.time_limit
         try:
-            self._started.result()
-            return self._executor.submit(_call, method, *arguments).result(limit if subject else None)
-        except BookError as error:
-            raise error.at(where) from None
-        except TimeoutError:
+            self._connection.send((method, arguments))
+            if self._connection.poll(limit if subject else None):
+                answer = self._connection.recv()
+                if isinstance(answer, BookError):
+                    raise answer.at(where)
+                return answer
             problem = (
                 f"was stopped, since it ran for more than {counted(limit, 'second')}. "
                 "If it needs longer, raise the setting time_limit."
             )
-        except BrokenExecutor as error:
-            problem = f"ended the process that ran it ({exit_reason(error)})."
+        except (EOFError, OSError):
+            problem = f"ended the process that ran it ({_ending(self.close(patience=5))})."
         named = subject() if subject else "the notebook"
         raise BookError(f"{named[:1].upper()}{named[1:]} {problem}", where)
 

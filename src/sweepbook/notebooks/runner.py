@@ -10,7 +10,8 @@ from functools import reduce
 from operator import or_
 
 from sweepbook.errors import BookError
-from sweepbook.notebooks.process import Job, NotebookProcess, Processes
+from sweepbook.notebooks.launcher import FORKS, Launcher
+from sweepbook.notebooks.process import Job, NotebookProcess
 from sweepbook.notebooks.results import NotebookResult, WidgetSpec
 from sweepbook.notebooks.scheduler import WidgetScheduler
 from sweepbook.notebooks.widget_sweep import SweptWidget, WidgetSweep
@@ -18,6 +19,9 @@ from sweepbook.sweep.cache.dependencies import Dependencies
 from sweepbook.sweep.cache.fingerprints import digest
 from sweepbook.sweep.cache.results import ResultCache
 from sweepbook.sweep.workers.progress import Progress
+
+START_SECONDS = 0.2 if FORKS else 1.5
+"""About what it takes to start a notebook's process."""
 
 
 @dataclass
@@ -57,10 +61,10 @@ def _sharing_files(runs: dict[Job, Run]) -> list[Job]:
 class Runner:
     """Up to `cores` notebooks' processes run at once, each driven by a thread of this one."""
 
-    def __init__(self, cache: ResultCache, progress: Progress, cores: int) -> None:
+    def __init__(self, cache: ResultCache, launcher: Launcher, progress: Progress, cores: int) -> None:
         self.cache, self.progress, self.cores = cache, progress, cores
         self.runs: dict[Job, Run] = {}
-        self._processes, self._lock = Processes(), threading.Lock()
+        self._launcher, self._lock = launcher, threading.Lock()
 
     @contextmanager
     def _threads(self, count: int) -> Iterator[ThreadPoolExecutor]:
@@ -68,7 +72,7 @@ class Runner:
             try:
                 yield threads
             except BaseException:
-                self._processes.stop_all()
+                self._launcher.close()
                 raise
 
     def _keep(self, key: str, value: object, dependencies: Dependencies) -> None:
@@ -81,8 +85,8 @@ class Runner:
                 self.cache.save()
 
     def _run(self, job: Job, after_cell: Callable[[NotebookProcess], None] = lambda _: None) -> Run:
-        began = time.perf_counter()
-        with NotebookProcess(job, self._processes, draws=True) as process:
+        with NotebookProcess(job, self._launcher, draws=True) as process:
+            began = time.perf_counter()
             for position in range(len(job.code)):
                 process.run_through(position)
                 after_cell(process)
@@ -128,8 +132,8 @@ class Runner:
         self._save()
 
     def _scheduler(self, sweeps: Sequence[WidgetSweep]) -> WidgetScheduler:
-        seconds = {job: run.result.seconds for job, run in self.runs.items()}
-        return WidgetScheduler(sweeps, seconds, self._processes, self._on_state, self._on_finished)
+        seconds = {job: run.result.seconds + START_SECONDS for job, run in self.runs.items()}
+        return WidgetScheduler(sweeps, seconds, self._launcher, self._on_state, self._on_finished)
 
     def _sweep_by_replay(self, sweeps: Sequence[WidgetSweep], cores: int) -> set[Job]:
         scheduler = self._scheduler(sweeps)

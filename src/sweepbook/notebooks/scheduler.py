@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from sweepbook.errors import BookError
-from sweepbook.notebooks.process import Job, NotebookProcess, Processes
+from sweepbook.notebooks.launcher import Launcher
+from sweepbook.notebooks.process import Job, NotebookProcess
 from sweepbook.notebooks.widget_sweep import WidgetSweep
 
 BATCH_SECONDS = 1.5
@@ -23,11 +24,11 @@ class WidgetScheduler:
         self,
         sweeps: Sequence[WidgetSweep],
         replay_seconds: dict[Job, float],
-        processes: Processes,
+        launcher: Launcher,
         on_state: Callable[[WidgetSweep], None],
         on_finished: Callable[[WidgetSweep], None],
     ) -> None:
-        self.sweeps, self.replay_seconds, self.processes = sweeps, replay_seconds, processes
+        self.sweeps, self.replay_seconds, self.launcher = sweeps, replay_seconds, launcher
         self.on_state, self.on_finished = on_state, on_finished
         self.differing: set[Job] = set()
         self._lock = threading.Lock()
@@ -63,7 +64,7 @@ class WidgetScheduler:
             return process
         if process:
             process.close()
-        if _reaches(process := NotebookProcess(sweep.job, self.processes, draws=False), sweep):
+        if _reaches(process := NotebookProcess(sweep.job, self.launcher, draws=False), sweep):
             return process
         process.close()
         self.differing.add(sweep.job)

@@ -7,12 +7,14 @@ import random
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import ipywidgets
 import matplotlib
+import matplotlib.pyplot
 import numpy as np
 
 from sweepbook.errors import BookError, suggest
@@ -131,6 +133,9 @@ class Session:
         self.tracker = self._tracking.__enter__()
         os.chdir(folder := (root / file).parent)
         sys.path.insert(0, str(folder))
+        if Path("matplotlibrc").is_file():
+            matplotlib.rc_file("matplotlibrc")
+        self.shell.enable_matplotlib("inline")
         sys.argv = [Path(file).name]
         _seed()
 
@@ -269,6 +274,22 @@ class Session:
         if not self.shell.live_figures:
             close_figures(kept)
         return _state_result(list(Flattener(self.shell, files, widget.hidden)(widget.view)), files)
+
+
+def serve(connection: Connection) -> None:
+    """Answer the build's calls. The first makes the Session, and each other names one of its methods."""
+    session = None
+    with suppress(EOFError):
+        while True:
+            method, arguments = connection.recv()
+            try:
+                answer = getattr(session, method)(*arguments) if session else None
+                session = session or Session(*arguments)
+            except BookError as error:
+                answer = error
+            except Exception as error:
+                answer = BookError(f"What this cell displays cannot be shown: {failure_of(error)}")
+            connection.send(answer)
 
 
 def _plotly_as_data() -> None:

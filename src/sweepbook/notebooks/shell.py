@@ -16,7 +16,6 @@ from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
 import ipywidgets
-import matplotlib
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -177,7 +176,6 @@ class NotebookShell(InteractiveShell):
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Stream(self, "stdout"), _Stream(self, "stderr")
         warnings.showwarning = self._show_warning
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-        matplotlib.rcParams["backend"] = "module://matplotlib_inline.backend_inline"
 
         displayed = self.display_formatter.ipython_display_formatter  # type: ignore[union-attr]
         displayed.for_type_by_name("matplotlib.figure", "Figure", self._display_figure)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from loky import cpu_count
 
 from sweepbook.errors import BookError, Where
+from sweepbook.notebooks.launcher import Launcher
 from sweepbook.notebooks.messages import notes_on, warnings_on
 from sweepbook.notebooks.page_builder import PageBuilder
 from sweepbook.notebooks.process import Job
@@ -96,8 +97,12 @@ def _jobs(manuscript: Manuscript, warnings: list[BookError], notes: list[str]) -
 def _run(root: Path, jobs: list[Job], options: Options, sweep: bool) -> dict[Job, Run]:
     if not jobs:
         return {}
-    with ResultCache(root, options.cache) as cache, closing(Progress()) as progress:
-        runner = Runner(cache, progress, options.jobs or cpu_count())
+    with (
+        ResultCache(root, options.cache) as cache,
+        closing(Launcher()) as launcher,
+        closing(Progress()) as progress,
+    ):
+        runner = Runner(cache, launcher, progress, options.jobs or cpu_count())
         runner.run_cells(jobs)
         if sweep:
             runner.sweep_widgets()
