@@ -1,7 +1,8 @@
 """ipywidgets' sliders, choices and checkboxes as our controls."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -79,6 +80,27 @@ def _options(widget: Any) -> list[Option]:
     return [Option(None, None), *options] if options and widget.index is None else options
 
 
+def _all_options(widgets: Collection[Any]) -> dict[Any, list[Option]]:
+    """Each selection's options, and those that it gets from another's, as a town does from its country."""
+    selections = [widget for widget in widgets if isinstance(widget, _SELECTIONS)]
+    found = {widget: {option.label: option for option in _options(widget)} for widget in selections}
+    settings = [(widget, "label" if widget in found else "value") for widget in widgets]
+    before = [getattr(*setting) for setting in settings]
+    for widget in selections if selections[1:] else ():
+        for option in _options(widget):
+            with suppress(Exception):  # The state that needs this setting will report it.
+                widget.label = option.label
+            for other in selections:
+                found[other] |= {
+                    each.label: each for each in _options(other) if each.label not in found[other]
+                }
+        # One that is put back may reset another, or be what makes another's setting possible.
+        for (each, name), value in [*zip(settings, before, strict=True)] * len(settings):
+            with suppress(Exception):
+                setattr(each, name, value)
+    return {widget: list(options.values()) for widget, options in found.items()}
+
+
 def _listed(settings: Sequence[Any], default: int) -> _Range:
     return _Range(len(settings), default, settings.__getitem__)
 
@@ -108,25 +130,23 @@ def _numbers(widget: Any) -> _Range:
     return _Range(last + 1 + is_between, default, at)
 
 
-def _range(widget: Any) -> _Range:
+def _range(widget: Any, options: Sequence[Option]) -> _Range:
     if isinstance(widget, _SWITCHES):
         return _listed([False, True], int(widget.value))
     if isinstance(widget, _NUMERIC):
         return _numbers(widget)
-    options = _options(widget)
     return _listed(options, [option.label for option in options].index(widget.label))
 
 
-def _given_range(name: str, widget: Any, given: object) -> _Range:
+def _given_range(name: str, widget: Any, full: _Range, given: object) -> _Range:
     """The stops that the author names: a list of them, or how many. The default is always one."""
-    full = _range(widget)
     if type(given) is int and given >= 3:
         kept = spread(full.length, given, full.default)
         return _listed([full.at(position) for position in kept], kept.index(full.default))
     if not isinstance(given, list) or isinstance(widget, _SWITCHES):
         raise BookError(f"The stops of '{name}' are a list, or a count from 3 up, for a slider or a choice.")
     if isinstance(widget, _SELECTIONS):
-        options = _options(widget)
+        options = list(map(full.at, range(full.length)))
         spelt = {
             str(spelling): n for n, option in enumerate(options) for spelling in (option.value, option.label)
         }
@@ -192,9 +212,10 @@ def _control(name: str, widget: Any, settings: Sequence[Any], default: int) -> C
 
 def bind_controls(widgets: Mapping[str, Any], stops: Mapping[str, Any], limit: int) -> list[BoundControl]:
     """A control for each of these widgets, thinned to `limit` states but for those that `stops` names."""
-    ranges = [
-        _given_range(name, w, stops[name]) if name in stops else _range(w) for name, w in widgets.items()
-    ]
+    options, ranges = _all_options(widgets.values()), []
+    for name, widget in widgets.items():
+        full = _range(widget, options.get(widget, ()))
+        ranges.append(_given_range(name, widget, full, stops[name]) if name in stops else full)
     whole = [
         name in stops
         or isinstance(widget, (*_CHOICES, *_SWITCHES))

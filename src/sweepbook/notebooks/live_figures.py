@@ -1,9 +1,33 @@
-"""Figures under `%matplotlib widget` or `notebook`, which stay on the screen and are changed in place."""
+"""Figures under `%matplotlib widget` or `notebook`, which stay on the screen and are changed in place.
+
+This module is also the matplotlib backend for them.
+"""
 
 from collections import defaultdict
 from typing import Any
 
+import ipywidgets
 from matplotlib import pyplot
+from matplotlib.backend_bases import FigureManagerBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+
+class _Manager(FigureManagerBase):
+    def show(self) -> None:
+        """A live figure is shown once the code that changes it has run."""
+
+
+class FigureCanvas(FigureCanvasAgg, ipywidgets.DOMWidget):  # type: ignore[misc]
+    """As ipympl's canvas is a widget, a notebook may lay it out or put it in a box."""
+
+    manager_class = _Manager  # type: ignore[assignment]
+
+    def __init__(self, figure: Any = None) -> None:
+        ipywidgets.DOMWidget.__init__(self)
+        FigureCanvasAgg.__init__(self, figure)
+
+    def draw_idle(self, *_: Any, **__: Any) -> None:
+        """There is no screen to keep up to date."""
 
 
 class LiveFigures:

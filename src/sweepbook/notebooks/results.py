@@ -20,6 +20,9 @@ class Code(NamedTuple):
     stops: Mapping[str, Any]
     widget_states: int
 
+    def allows(self, failure: "Failure") -> bool:
+        return "*" in self.allowed or failure.name in self.allowed
+
 
 class Failure(NamedTuple):
     """An exception. `cell` and `line` count from 0, and place its innermost line of the notebook, `code`."""

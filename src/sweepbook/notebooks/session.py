@@ -149,60 +149,60 @@ class Session:
         self._ran.append(ran := _RanCell(area, {}, self.shell.skipped[:], []))
         self.shell.skipped.clear()
         self.shell.cell_area = Area()
-        if failure and not {"*", failure.name} & set(code.allowed):
+        if failure and not code.allows(failure):
             return failure, []
         if code.is_shown:
             self._find_widgets(code, ran)
         return None, self._specs[first:]
 
+    def _bound(self, interaction: Interaction, view: list[Any], code: Code) -> _Widget:
+        names = {w: name for name, w in reversed(interaction.arguments.items()) if can_sweep(w)}
+        swept = {name: w for name, w in interaction.arguments.items() if names.get(w) == name}
+        hidden = self.widgets.linked_to(swept.values()) | {getattr(interaction.box, "manual_button", None)}
+        with self.widgets.detached():
+            return _Widget(interaction, bind_controls(swept, code.stops, code.widget_states), view, hidden)
+
+    def _spec(self, widget: _Widget, ran: _RanCell) -> WidgetSpec:
+        if widget.interaction.is_manual:
+            widget.interaction.update(None)
+        flatten = Flattener(self.shell, self._files, widget.hidden)
+        items = list(flatten(widget.view))
+        ran.held.extend(flatten.held)
+        result, controls = _state_result(items, {}), tuple(bound.control for bound in widget.controls)
+        return WidgetSpec(
+            cell=len(self._ran) - 1,
+            name=widget.interaction.name,
+            controls=controls,
+            thinned_from=tuple(bound.thinned_from for bound in widget.controls),
+            signature=digest(result.digest, controls, self._arrays()),
+            outputs=_still(items, self._files),
+            failure=result.failure,
+            seconds=self.shell.widget_areas[widget.interaction.output].seconds,
+        )
+
     def _find_widgets(self, code: Code, ran: _RanCell) -> None:
         interactions = list({each.output: each for each in self.widgets.displayed(ran.area.items)}.values())
-        names = [
-            name for each in interactions for name, widget in each.arguments.items() if can_sweep(widget)
-        ]
-        for name in code.stops.keys() - set(names):
+        names = [name for each in interactions for name, w in each.arguments.items() if can_sweep(w)]
+        for name in sorted(code.stops.keys() - set(names)):
             raise BookError(
                 f"'stops' names '{name}', which is no control in this cell. {suggest(name, names)}"
             )
-        top = [item for item in ran.area.items if isinstance(item, ipywidgets.Widget)]
+        top, is_alone = (
+            [item for item in ran.area.items if isinstance(item, ipywidgets.Widget)],
+            not interactions[1:],
+        )
         for interaction in interactions:
-            if interaction.is_manual:
-                interaction.update(None)
-            by_widget = {w: name for name, w in reversed(interaction.arguments.items()) if can_sweep(w)}
-            swept = {name: w for name, w in interaction.arguments.items() if by_widget.get(w) == name}
-            hidden = self.widgets.linked_to(swept.values()) | {
-                getattr(interaction.box, "manual_button", None)
-            }
             # An author's observers may write to a label beside the output, so a lone interaction takes all.
-            view = top if len(interactions) == 1 else [interaction.box]
-            widget = _Widget(interaction, bind_controls(swept, code.stops, code.widget_states), view, hidden)
-            flatten = Flattener(self.shell, self._files, hidden)
-            items = list(flatten(view))
-            ran.held.extend(flatten.held)
-            result = _state_result(items, {})
-            if result.failure and {"*", result.failure.name} & set(code.allowed):
+            widget = self._bound(interaction, top if is_alone else [interaction.box], code)
+            spec, marker = self._spec(widget, ran), [Output("widget", str(len(self._specs)))]
+            if spec.failure and code.allows(spec.failure):
                 continue
-            marker = [Output("widget", str(len(self._specs)))]
-            if len(interactions) == 1:
-                ran.replaced.update(
-                    {item: marker if any(self.widgets.displayed([item])) else [] for item in top}
-                )
+            if is_alone:
+                ran.replaced.update({item: marker * any(self.widgets.displayed([item])) for item in top})
             else:
                 ran.replaced.update({interaction.box: marker, interaction.output: marker})
-            controls = tuple(bound.control for bound in widget.controls)
             self._found.append(widget)
-            self._specs.append(
-                WidgetSpec(
-                    cell=len(self._ran) - 1,
-                    name=interaction.name,
-                    controls=controls,
-                    thinned_from=tuple(bound.thinned_from for bound in widget.controls),
-                    signature=digest(result.digest, controls, self._arrays()),
-                    outputs=_still(items, self._files),
-                    failure=result.failure,
-                    seconds=self.shell.widget_areas[interaction.output].seconds,
-                )
-            )
+            self._specs.append(spec)
 
     def _variables(self) -> dict[str, Any]:
         own = self.shell.user_ns.items()

@@ -21,7 +21,6 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
-from matplotlib_inline.config import InlineBackend
 from traitlets.config import Config
 
 from sweepbook.missing_packages import install_hint
@@ -267,12 +266,10 @@ class NotebookShell(InteractiveShell):
         """No window opens during a build."""
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
-        """Every backend is the inline one. Under those that keep figures alive, they stay open."""
-        chosen = super().enable_matplotlib("inline")
+        """Every backend is the inline one, but for those that keep figures alive."""
         is_live = str(gui).lower() in _LIVE_BACKENDS
         self.live_figures = (self.live_figures or LiveFigures()) if is_live else None
-        InlineBackend.instance().close_figures = not is_live
-        return chosen
+        return super().enable_matplotlib(f"module://{LiveFigures.__module__}" if is_live else "inline")
 
     def _skip_magic(self, name: str, line: str) -> None:
         self.skipped.append(f"%{name} {line}")

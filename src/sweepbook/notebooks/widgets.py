@@ -8,10 +8,17 @@ from typing import Any, NamedTuple
 import ipywidgets
 
 from sweepbook.model.plotly_figure import is_plotly
+from sweepbook.notebooks.live_figures import FigureCanvas
 from sweepbook.notebooks.outputs import Files, Output, from_bundle, from_stored, html_output
 from sweepbook.notebooks.shell import Bundle, Item, NotebookShell
 
-_NOT_INPUTS = (ipywidgets.IntProgress, ipywidgets.FloatProgress, ipywidgets.Play, ipywidgets.Password)
+_NOT_INPUTS = (
+    FigureCanvas,
+    ipywidgets.IntProgress,
+    ipywidgets.FloatProgress,
+    ipywidgets.Play,
+    ipywidgets.Password,
+)
 
 
 class Interaction(NamedTuple):
