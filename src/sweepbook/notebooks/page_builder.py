@@ -107,7 +107,10 @@ class PageBuilder:
         children = [Node("block", line, "controls"), *around[0], picture, *around[1]]
         if not swept.panels:
             children.append(children.pop(children.index(picture)))
-        return Node("block", line, "illustration", target, {"code": "false"}, children)
+        # A label may hold signs that an id cannot.
+        label = cell.options.label if _slug(cell.options.label) == swept.id != cell.options.label else ""
+        options = {"code": "false"} | ({"label": label} if label else {})
+        return Node("block", line, "illustration", target, options, children)
 
     def _widget(self, number: int, cell: Cell, caption: str) -> list[Node]:
         assert self.run
@@ -144,7 +147,7 @@ class PageBuilder:
             if not is_picture:
                 nodes = self._shown(group, cell)
                 if nodes and (options.table_caption or label.startswith("tbl-")):
-                    nodes, label = [self._captioned(nodes, options.table_caption, label, "table")], ""
+                    nodes, label = [self._captioned(nodes, cell, options.table_caption, label, "table")], ""
                 yield from nodes
                 continue
             for output in group:
@@ -154,14 +157,18 @@ class PageBuilder:
                 elif output.kind == "plotly":
                     yield self._plotly(output, cell, caption)
                 elif caption or label.startswith("fig-"):
-                    yield self._captioned(self._shown([output], cell), caption, label, "figure")
+                    yield self._captioned(self._shown([output], cell), cell, caption, label, "figure")
                     label = ""
                 else:
                     yield from self._shown([output], cell)
-        yield from [Node("element", cell.line, "span", attrs={"id": label})] if label else ()
+        # Prose may refer to a cell that has nothing to show, as when it was not run.
+        if label and (caption := next(captions, "")):
+            yield self._captioned([], cell, caption, label, "figure")
+        elif label:
+            yield Node("element", cell.line, "span", attrs={"id": label})
 
-    def _captioned(self, nodes: list[Node], caption: str, label: str, counter: str) -> Node:
-        line = nodes[0].line
+    def _captioned(self, nodes: list[Node], cell: Cell, caption: str, label: str, counter: str) -> Node:
+        line = cell.line
         return figure(
             Node("group", line, children=nodes), Node("caption", line, text=caption), label, counter
         )

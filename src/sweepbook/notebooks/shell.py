@@ -186,7 +186,6 @@ class NotebookShell(InteractiveShell):
             self.register_magic_function(partial(self._skip_magic, name), magic_name=name)
         for name in _NEEDLESS_MAGICS:
             self.register_magic_function(lambda line: None, magic_name=name)
-        self.extension_manager.loaded.add("autoreload")  # type: ignore[union-attr]
 
     @property
     def area(self) -> Area:
@@ -269,7 +268,9 @@ class NotebookShell(InteractiveShell):
         """Every backend is the inline one, but for those that keep figures alive."""
         is_live = str(gui).lower() in _LIVE_BACKENDS
         self.live_figures = (self.live_figures or LiveFigures()) if is_live else None
-        return super().enable_matplotlib(f"module://{LiveFigures.__module__}" if is_live else "inline")
+        # ipywidgets shows a function's open figures only if the backend goes by this name.
+        module = LiveFigures.__module__ if is_live else "matplotlib_inline.backend_inline"
+        return super().enable_matplotlib(f"module://{module}")
 
     def _skip_magic(self, name: str, line: str) -> None:
         self.skipped.append(f"%{name} {line}")
@@ -285,6 +286,11 @@ class NotebookShell(InteractiveShell):
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         return super().getoutput(cmd, split, depth + 1) if self._without_installs(cmd) else []
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if magic_name.endswith("load_ext") and line.strip() == "autoreload":
+            return None
+        return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
         if magic_name in _SHELL_MAGICS and is_install(cell) and not (cell := self._without_installs(cell)):

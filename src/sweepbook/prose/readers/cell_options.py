@@ -143,7 +143,7 @@ def cell_options(given: Mapping[str, Any], where: Where) -> CellOptions:
         may_fail="raises-exception" in tags or on("error"),
         prints_markdown=given.get("output") == "asis",
         fold_title=text("code-summary", "code-prompt-show"),
-        label=text("label") or str(within(given, "figure", "name") or ""),
+        label=text("label", "name") or str(within(given, "figure", "name") or ""),
         captions=tuple(
             _texts(given.get("fig-cap") or given.get("caption") or within(given, "figure", "caption"))
         ),
