@@ -12,8 +12,6 @@ SCRIPTS = ("latin", "latin-ext", "greek", "cyrillic")
 # Folder under vendor/ -> the npm package and the files that we take from it.
 WANTED = {
     "katex": ("katex", ["dist/katex.min.js", "dist/katex.min.css", "dist/fonts/*.woff2"]),
-    "plotly-basic": ("plotly.js-basic-dist-min", ["*.min.js"]),
-    "plotly-cartesian": ("plotly.js-cartesian-dist-min", ["*.min.js"]),
     # These are bundled with our scripts, and need only their licences copied.
     "plotly-marks": ("plotly.js", []),
     "plotly-maps": ("plotly.js", []),

@@ -129,5 +129,5 @@ def test_an_install_outside_the_checkout_starts_builds_and_checks_a_book(tmp_pat
     run(sweepbook, "export", "html", "mybook", cwd=tmp_path)
     files = files_of(tmp_path / "mybook")
     assert {".gitignore", ".github/workflows/pages.yml", "exports/html/spring.html"} < files.keys()
-    assert any(name.startswith("site/assets/plotly-basic") for name in files)
+    assert any(name.startswith("site/assets/plotly") for name in files)
     assert not [name for name, content in files.items() if str(copy).encode() in content]
