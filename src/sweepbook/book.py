@@ -13,6 +13,7 @@ from sweepbook.prose.published import check_profiles
 from sweepbook.settings import Settings, read_settings
 from sweepbook.sweep.assemble import undefined_values
 from sweepbook.sweep.batch import Options, sweep_all
+from sweepbook.sweep.memo import memo
 from sweepbook.sweep.result import Sweep
 
 
@@ -67,7 +68,8 @@ def _places(manuscript: Manuscript) -> dict[str, Where]:
 
 def _read_pages(root: Path, settings: Settings, options: Options, sweep_widgets: bool) -> Book:
     """The book with its notebooks run, before the illustrations of its modules are swept."""
-    manuscript = read_manuscript(root, settings)
+    with memo(root, "trees", cache=options.cache) as trees:
+        manuscript = read_manuscript(root, settings, trees if options.cache else None)
     check_profiles(settings.profile, [*manuscript.pages, *manuscript.other_editions])
     settings = replace(settings, title=settings.title or manuscript.pages[0].title)
     if not any(page.notebook for page in manuscript.pages):

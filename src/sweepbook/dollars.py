@@ -71,7 +71,7 @@ def _sign(command: re.Match[str]) -> str:
         return _SIGNS.get(name, "" if styling else name)
 
 
-def roughly(tex: str) -> str:
+def tex_as_text(tex: str) -> str:
     """A short formula as plain text, for titles, which are needed before anything is typeset."""
     tex = _ROOT.sub(lambda found: "√" + _bracketed(found[1]), tex)
     tex = _FRACTION.sub(lambda f: f"{_bracketed(f[1] or f[2] or '')}/{_bracketed(f[3] or f[4] or '')}", tex)

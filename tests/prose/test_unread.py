@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sweepbook.dollars import roughly, split_formulas
+from sweepbook.dollars import split_formulas, tex_as_text
 
 BIB = "@book{fourier, author={Fourier, J.}, title={Heat}, year=1822}"
 PLACED = "/// illustration | heat:cooling\n///\n"
@@ -114,4 +114,4 @@ def test_formulas_and_values_keep_their_direction_in_an_e_book_that_runs_leftwar
 
 def test_labels_are_cut_into_text_and_formulas_as_prose_is():
     assert split_formulas(r"\$1, $5 to $10, $x^2$ and \(y\)") == ["$1, $5 to $10, ", "x^2", " and ", "y", ""]
-    assert roughly(r"\frac{1}{n+1} \le \sqrt{\alpha}") == "1/(n+1) ≤ √α"
+    assert tex_as_text(r"\frac{1}{n+1} \le \sqrt{\alpha}") == "1/(n+1) ≤ √α"

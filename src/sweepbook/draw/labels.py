@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sweepbook.dollars import roughly, split_formulas
+from sweepbook.dollars import split_formulas, tex_as_text
 
 
 def has_tex(text: str) -> bool:
@@ -14,4 +14,6 @@ def without_tex(text: str) -> str:
     """The label with each formula as near as plain text can come, for where markup cannot stand."""
     if not has_tex(text):
         return text
-    return "".join(roughly(part) if index % 2 else part for index, part in enumerate(split_formulas(text)))
+    return "".join(
+        tex_as_text(part) if index % 2 else part for index, part in enumerate(split_formulas(text))
+    )

@@ -9,9 +9,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from sweepbook.dollars import tex_as_text
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.manuscript import read_text
-from sweepbook.prose.tex import roughly
 
 _SHOWN = (
     *("title", "journal", "journaltitle", "booktitle", "volume", "number", "pages"),
@@ -56,7 +56,7 @@ class Work:
 
 
 def _plain(parts: tuple[str, ...]) -> str:
-    return "".join(roughly(part) if index % 2 else part for index, part in enumerate(parts))
+    return "".join(tex_as_text(part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def _fields(entry: Any, parent: Any) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A book's pages, found, put in order and parsed."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from itertools import filterfalse
 from pathlib import Path
@@ -88,11 +88,15 @@ def _urls(sources: Iterable[str], files: Iterable[str]) -> dict[str, str]:
     return urls
 
 
-def _read_document(root: Path, source: str, settings: Settings, dialect: Dialect) -> Document:
+def _read_document(
+    root: Path, source: str, settings: Settings, dialect: Dialect, trees: MutableMapping[str, str] | None
+) -> Document:
     file = f"{CONTENT}/{source}"
 
     def new_parser(own: Dialect | None) -> PageParser:
-        return PageParser(file, settings.language, own or dialect, chosen=settings.profile, root=root)
+        return PageParser(
+            file, settings.language, own or dialect, chosen=settings.profile, root=root, known=trees
+        )
 
     return READERS[_suffix(source)](read_text(root, file), file, new_parser)
 
@@ -122,8 +126,13 @@ def _bibliographies(root: Path, files: Iterable[str], settings: Settings) -> tup
     return tuple(dict.fromkeys(found))
 
 
-def read_manuscript(root: Path, settings: Settings) -> Manuscript:
-    """Parse every page of the book in `root`. This runs none of the author's code, and needs no KaTeX."""
+def read_manuscript(
+    root: Path, settings: Settings, trees: MutableMapping[str, str] | None = None
+) -> Manuscript:
+    """Parse every page of the book in `root`. This runs none of the author's code, and needs no KaTeX.
+
+    `trees` keeps parsed pages between builds.
+    """
     folder = root / CONTENT
     if not folder.is_dir():
         raise BookError(f"There is no {CONTENT}/ folder in {root}. Start a book with 'sweepbook new'.")
@@ -135,7 +144,7 @@ def read_manuscript(root: Path, settings: Settings) -> Manuscript:
     ours, others = dict[str, Document](), dict[str, Document]()
     dialect = book_dialect(root)
     for source in page_sources(root, sources, listed):
-        document, where = _read_document(root, source, settings, dialect), Where(f"{CONTENT}/{source}")
+        document, where = _read_document(root, source, settings, dialect, trees), Where(f"{CONTENT}/{source}")
         if not is_draft(document.meta, where):
             (ours if in_edition(document.meta, where, settings) else others)[source] = document
     if not ours:

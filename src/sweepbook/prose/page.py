@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from sweepbook.dollars import roughly
+from sweepbook.dollars import tex_as_text
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.notebook import Notebook
 from sweepbook.prose.syntax.nodes import Node
@@ -49,7 +49,7 @@ class Page:
 def words_of(node: Node) -> str:
     """A heading or a title as plain text."""
     kept = (part for part in node.walk() if part.kind in ("text", "maths", "value", "citation"))
-    return " ".join("".join(roughly(p.text) if p.kind == "maths" else p.text for p in kept).split())
+    return " ".join("".join(tex_as_text(p.text) if p.kind == "maths" else p.text for p in kept).split())
 
 
 def read_text(root: Path, file: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING
 
-from sweepbook.dollars import roughly
+from sweepbook.dollars import tex_as_text
 from sweepbook.errors import suggest
 from sweepbook.prose.label_index import Label
 from sweepbook.prose.live import Scope
@@ -63,7 +63,7 @@ def find(renderer: PageRenderer, name: str, line: int, form: str = "") -> Label 
 
 
 def plain_number(number: str) -> str:
-    return roughly(number).replace("$", "")
+    return tex_as_text(number).replace("$", "")
 
 
 def number_html(renderer: PageRenderer, number: str, line: int) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sweepbook.dollars import COMMAND
-from sweepbook.dollars import roughly as roughly
 
 DEFINER = re.compile(r"\\(newcommand|renewcommand|providecommand|DeclareMathOperator|g?def)(?![A-Za-z])(\*?)")
 MAX_GROUP = 4000

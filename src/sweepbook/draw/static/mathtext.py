@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matplotlib.mathtext import MathTextParser
 
-from sweepbook.dollars import roughly, split_formulas
+from sweepbook.dollars import split_formulas, tex_as_text
 
 # What TeX has and mathtext lacks, and what stands for it there.
 _SPELLINGS = {"tfrac": "frac", "le": "leq", "ge": "geq", "bm": "boldsymbol", "textrm": "text", "mbox": "text"}
@@ -39,5 +39,5 @@ def mathtext(label: str) -> Mathtext:
     for index, part in enumerate(split_formulas(label)):
         formula = _formula(part) if index % 2 else None
         unset += [part] if index % 2 and not formula else []
-        parts.append(formula or (roughly(part) if index % 2 else part).replace("$", r"\$"))
+        parts.append(formula or (tex_as_text(part) if index % 2 else part).replace("$", r"\$"))
     return Mathtext("".join(parts), tuple(unset))
