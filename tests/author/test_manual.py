@@ -19,7 +19,8 @@ from support import ROOT, served, write_files
 
 import sweepbook
 from sweepbook.cli import COMMANDS, main
-from sweepbook.model import marks
+from sweepbook.model import styles
+from sweepbook.model.marks.text import ANCHORS
 from sweepbook.prose.label_index import slug
 from sweepbook.settings import Settings
 from sweepbook.sweep.run import sweep
@@ -90,7 +91,10 @@ def test_the_tutorial(follow):
 def test_illustrations(follow):
     site = follow("illustrations")
     assert "432\u00a0€" in read(site / "growth.html")
-    assert "plotly-full" in read(site / "saddle.html")
+
+
+def test_marks(follow):
+    assert 'data-script="drag"' in read(follow("marks") / "tangent.html")
 
 
 def test_testing(follow):
@@ -134,8 +138,8 @@ def test_every_name_setting_and_option_is_in_the_manual():
     for module, _ in COMMANDS.values():
         module.add_arguments(parser := argparse.ArgumentParser(add_help=False))
         options += re.findall(r"--[\w-]+", parser.format_help())
-    styles = [*marks.COLORS, *marks.DASHES, *marks.SYMBOLS, *marks.ANCHORS, *marks.COLORMAPS]
-    names = [*sweepbook.__all__, *styles, *options, *(field.name for field in fields(Settings))]
+    looks = [*styles.COLORS, *styles.DASHES, *styles.SYMBOLS, *ANCHORS, *styles.COLORMAPS]
+    names = [*sweepbook.__all__, *looks, *options, *(field.name for field in fields(Settings))]
     assert [name for name in names if not re.search(rf"`(@|sweepbook\.)?{name}\b", whole)] == []
 
 
