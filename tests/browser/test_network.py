@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from drawn_lines import STEPS, STEPS_PROSE, drawn_code
 from playwright.sync_api import expect
-from support import slide, write_files
+from support import settle, slide, write_files
 
 from sweepbook import build
 
@@ -147,6 +147,17 @@ def test_no_stale_number_shows_and_the_page_recovers(server, open_page, lost, fa
     assert page.locator("[name=a]").get_attribute("aria-valuetext") in ("9", "…")
     assert page.locator("#cube").get_attribute("aria-busy") == "true"
     server.broken = None
+    assert_shows(page, 90000)
+
+
+@pytest.mark.parametrize("fault", ["stall", "sign_in"])
+def test_the_sliders_work_without_plotly_which_takes_over_later(server, open_page, fault):
+    page = open_page("plotly", fault)
+    slide(page, "cube", "a", 9)
+    assert_shows(page, 90000)
+    assert page.locator(".js-plotly-plot").count() == 0
+    server.broken = None
+    settle(page, "cube")
     assert_shows(page, 90000)
 
 

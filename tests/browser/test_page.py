@@ -254,3 +254,14 @@ def test_a_page_in_hebrew_runs_right_to_left_but_its_numbers_and_sliders_do_not(
 def test_the_script_that_every_page_loads_stays_small(site):
     (script,) = site.glob("assets/page.*.js")
     assert len(gzip.compress(script.read_bytes(), 6)) <= 7600
+
+
+def test_a_controls_tex_is_set_and_is_plain_where_markup_cannot_stand(visit, tmp_path):
+    model = HEAT.replace('"Time (t)"', r'r"Time $\tau$"').replace(
+        "Choice([1, 2, 4],", r'Choice({1: r"$\pi$", 2: r"$2\pi$"},'
+    )
+    page = visit((build(heat_book(tmp_path, **{"heat.py": model}), strict=True).out / "index.html").as_uri())
+    expect(page.locator(".controls .katex-html")).to_have_text(["τ", "π", "2π"])
+    page.locator("[name=mode]").last.check()
+    page.locator(".pin").click()
+    expect(page.locator(".pinned-note button")).to_have_text("Time τ: 0.2 · Sine mode: 2π")

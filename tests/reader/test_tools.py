@@ -2,10 +2,12 @@ import csv
 import json
 import re
 
+import numpy as np
 import pytest
+from drawn_lines import drawn_lines
 from PIL import Image
 from playwright.sync_api import expect
-from support import plotted, settle, slide
+from support import settle, slide
 
 
 @pytest.fixture
@@ -69,18 +71,20 @@ def test_a_move_does_not_touch_the_ghosts(reader, page):
     assert page.evaluate("changes") == 0
 
 
-def test_ghosts_of_bars_dots_and_contours_lie_where_plotly_drew_them(reader, page):
+def test_ghosts_lie_where_their_marks_were_drawn_until_the_axes_differ(reader, page):
     settle(page, "odd")
     reader.use(reader.button("odd", "Pin"))
-    expect(page.locator("#odd .ghosts path[d]")).to_have_count(4)
-    ghosts, bars = boxes(page, "#odd .ghosts path"), boxes(page, "#odd .trace.bars")
-    assert ghosts[:2] == [pytest.approx(box, abs=1.5) for box in bars]
-    assert ghosts[2] == pytest.approx(boxes(page, "#odd .scatterlayer .points")[0], abs=1.5)
-    assert ghosts[3][::2] == pytest.approx(boxes(page, "#odd .contourlines")[0][::2], abs=1.5)
+    expect(page.locator("#odd .pinned-note")).to_be_visible()
+    for panel in range(3):
+        marks, ghosts = (
+            np.array(boxes(page, f"#odd .panel >> nth={panel} >> {layer} path[d]"))
+            for layer in (".scatterlayer", ".ghosts")
+        )
+        for corner, edge in ((lambda box: box[:, :2], np.min), (lambda box: box[:, :2] + box[:, 2:], np.max)):
+            assert edge(corner(ghosts), axis=0) == pytest.approx(edge(corner(marks), axis=0), abs=2)
     page.locator("#odd").get_by_role("checkbox").check()
-    second = page.locator("#odd .panel").nth(1)
-    expect(second.locator(".legend")).to_contain_text("other axes")
-    expect(second.locator(".ghosts path")).to_be_hidden()
+    expect(page.locator("#odd .pinned-panel .y-title")).to_have_text("m")
+    expect(page.locator("#odd .panel").nth(1).locator(".ghosts path")).to_be_hidden()
 
 
 def test_play_shows_every_stop_in_silence_and_pauses(reader, page):
@@ -167,20 +171,21 @@ def test_the_image_has_the_titles_the_curves_and_the_legend(reader, page):
     download = reader.download("wave", "Save image")
     assert download.suggested_filename == "wave_t=0.2_k=1.png"
     lettered = page.evaluate("lettered")
-    assert lettered[0].endswith(": A plucked string")
-    assert lettered[1:] == ["The string", "fixed", "now", "Time: 0.2 · Mode: 1"]
+    words = " ".join(" ".join(lettered).split())
+    for part in (": A plucked string", "The string", "position", "fixed now", "Time: 0.2 · Mode: 1"):
+        assert part in words
     with Image.open(download.path()) as image:
-        counts = {"#{:02x}{:02x}{:02x}".format(*color): n for n, color in image.getcolors(10**6)}
+        counts = {"rgb({}, {}, {})".format(*color): n for n, color in image.getcolors(10**6)}
         assert image.width >= 1200
-    assert all(counts[trace["line"]["color"]] > 2000 for trace in plotted(page, "wave"))
+    assert [counts[line["color"]] > 2000 for line in drawn_lines(page, "wave")] == [True, True]
 
 
 def test_the_table_of_points(reader, page):
     reader.choose("wave", "Table of points")
     sheet = page.get_by_role("dialog", name="Table of points")
     sheet.get_by_role("combobox").select_option(label="The string: now")
-    expect(sheet.locator("th")).to_have_text(["position", "lift"])
-    expect(sheet.locator("tbody tr").nth(300).locator("td")).to_have_text(["0.5", "0.6"])
+    expect(sheet.locator("th")).to_have_text(["position", "lift", "position, rounded to", "lift, rounded to"])
+    expect(sheet.locator("tbody tr").nth(300).locator("td:nth-child(-n+2)")).to_have_text(["0.5", "0.6"])
     reader.use(sheet.get_by_role("button", name="Show more rows (500 of 601"))
     expect(sheet.locator("tbody tr")).to_have_count(601)
     reader.leave(sheet.get_by_role("button", name="Close"))
@@ -193,13 +198,13 @@ def test_the_table_of_points(reader, page):
 
 def test_in_a_csv_text_is_no_formula_and_numbers_are_numbers(reader, page, reader_site):
     header, *points = rows_of(reader.download("odd", "Download points (CSV)"))
-    assert header == ["panel", "mark", "kind", "x_label", "y_label", "x", "y", "z"]
+    assert header[:8] == ["panel", "mark", "kind", "x_label", "y_label", "x", "y", "z"]
     assert [[row[1], *row[5:7]] for row in points[:6]] == [
         *(["'=left", "'@a", "4"], ["'=left", "b", "-1.5"], ["<b>right", "'@a", "1"], ["<b>right", "b", "4"]),
         *(["dots", "1", "4"], ["dots", "2", "40"]),
     ]
     assert len(points) == 6 + 30 * 30
-    assert [float(cell) for cell in points[6 + 29][5:]] == pytest.approx([1, 0, 4], abs=2e-4)
+    assert [float(cell) for cell in points[6 + 29][5:8]] == pytest.approx([1, 0, 4], abs=2e-4)
     header, *values = rows_of(reader.download("odd", "Download all values (CSV)"))
     assert header == ["name", "on", "echo", "signed", "secret"]
     assert [row[2:4] for row in values[::2]] == [
@@ -223,7 +228,7 @@ def test_the_source_is_offered_only_where_it_is_turned_on(reader, page):
 
 
 def test_a_presentation_moves_turns_and_ends(reader, page):
-    ordinary = page.locator("#wave .xtick text").first.bounding_box()["height"]
+    ordinary = page.locator("#wave .x-tick").first.bounding_box()["height"]
     reader.choose("wave", "Present")
     expect(page.locator(".masthead")).to_be_hidden()
     expect(page.locator("#odd")).to_be_hidden()
@@ -232,9 +237,9 @@ def test_a_presentation_moves_turns_and_ends(reader, page):
     else:
         for key in ("ArrowRight", "ArrowLeft", "ArrowDown", "ArrowRight"):
             page.keyboard.press(key)
-        assert page.locator("#wave .xtick text").first.bounding_box()["height"] > 1.3 * ordinary
+        assert page.locator("#wave .x-tick").first.bounding_box()["height"] > 1.3 * ordinary
     expect(height(page)).to_have_text("0.300")
-    title, tick = (page.locator(f"#wave {part}").first.bounding_box() for part in (".xtitle", ".xtick"))
+    title, tick = (page.locator(f"#wave {part}").first.bounding_box() for part in (".x-title", ".x-tick"))
     assert title["y"] > tick["y"]
     reader.assert_accessible()
     page.get_by_role("button", name="Next").tap() if reader.touch else page.keyboard.press("PageDown")

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from sweepbook.draw.labels import without_tex
 from sweepbook.model.grid import Grid
 from sweepbook.publish.assets import Assets, digest
 from sweepbook.sweep.column import Column
@@ -31,9 +32,9 @@ def control_settings(grid: Grid) -> list[dict[str, object]]:
     return [
         {
             "name": control.name,
-            "label": control.label,
+            "label": without_tex(control.label),
             "slugs": control.slugs,
-            "texts": [control.text(index) for index in range(len(control.stops))],
+            "texts": [without_tex(control.text(index)) for index in range(len(control.stops))],
         }
         for control in grid.controls
     ]

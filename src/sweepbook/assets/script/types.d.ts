@@ -1,10 +1,11 @@
 // What the bundles pass each other, and what the build tells them.
 
+import type { Figure } from "./figure/main.js";
 import type { Illustration } from "./page/illustration.js";
 import type { api } from "./page/main.js";
 import type { Store } from "./page/store.js";
 
-export type { Illustration, Store };
+export type { Figure, Illustration, Store };
 
 /** One stop index for each control. */
 export type State = number[];
@@ -54,19 +55,6 @@ export interface PageSettings {
   scripts: Record<string, string>;
   words: Record<string, string>;
   illustrations: IllustrationSettings[];
-}
-
-/** What the page's script needs of the bundle `figure`. */
-export interface DrawnFigure {
-  /** Whether `show` would draw this frame rightly with the scripts that are here. */
-  canShow(frame: Frame): boolean;
-  /** Load what this frame needs. */
-  prepare(frame: Frame): Promise<unknown>;
-  show(frame: Frame): void;
-  /** Load what the controls can do without, such as Plotly for hovering. */
-  enhance(): Promise<unknown>;
-  /** Draw again, after a change of theme. */
-  redraw(): void;
 }
 
 declare global {

@@ -1,6 +1,6 @@
 // One illustration. Its inputs are the truth; text and figure follow them together, or not at all.
 
-/** @import {DrawnFigure, Frame, IllustrationSettings, State} from "../types.js" */
+/** @import {Figure, Frame, IllustrationSettings, State} from "../types.js" */
 import { readAddress, setAddress } from "./address.js";
 import { closest, findAll, visibleText } from "./dom.js";
 import { readStop, setReading, setStop } from "./inputs.js";
@@ -32,7 +32,7 @@ export class Illustration {
   frames;
   /** It is there once `loadValues` has resolved. @type {Store | undefined} */
   values;
-  /** An illustration without panels never has one. @type {DrawnFigure | undefined} */
+  /** An illustration without panels never has one. @type {Figure | undefined} */
   figure;
 
   /** The states that are on their way. @type {Set<string>} */
@@ -175,7 +175,7 @@ export class Illustration {
     for (const [axis, field] of this.fields.entries()) setReading(field, controls[axis].texts[state[axis]]);
     setAddress(this.id, controls, same(state, this.defaults) ? null : state);
     const [text, frame] = [this.texts?.get(state), this.frames?.get(state)];
-    if (text && frame && (!this.hasPanels || figure?.canShow(frame))) return this.#show(state, text, frame);
+    if (text && frame && (!this.hasPanels || figure?.canShow())) return this.#show(state, text, frame);
     if (!same(state, this.shown)) this.status.wait();
     else if (this.root.matches("[aria-busy=true]")) this.status.clear();
     this.#request(state);
@@ -209,11 +209,12 @@ export class Illustration {
       this.frames ??= new Store(hasPanels ? await loadOnce(urls.figure) : { groups: [] });
       return this.frames.at(state);
     };
-    const [frame, bundle] = await Promise.all([loadFrame(), hasPanels && loadOnce(page.scripts.figure), loadText()]);
-    if (!bundle) return;
-    this.figure ??= /** @type {DrawnFigure} */ (new bundle.Figure(this.root));
-    if (!this.figure.canShow(frame)) await this.figure.prepare(frame);
-    if (!this.figure.canShow(frame)) throw new Error(`${this.id} cannot be drawn`);
+    const loadFigure = async () => {
+      const bundle = await loadOnce(page.scripts.figure);
+      this.figure ??= /** @type {Figure} */ (new bundle.Figure(this.root));
+      if (!this.figure.canShow()) await this.figure.prepare();
+    };
+    await Promise.all([loadText(), loadFrame(), hasPanels && loadFigure()]);
   }
 
   /** @param {State} state @param {Frame} text @param {Frame} frame */

@@ -8,7 +8,8 @@ export function wrapStage(root) {
   // Moving an input takes its focus away, and the reader may have been quicker than this script.
   const focused = /** @type {HTMLElement} */ (document.activeElement);
   first.before(stage);
-  while (stage.nextElementSibling?.matches(".controls, noscript, .figure, .sentence, .readouts")) stage.append(stage.nextElementSibling);
+  while (stage.nextElementSibling?.matches(".controls, noscript, .figure, .sentence, .readouts, .widget-output"))
+    stage.append(stage.nextElementSibling);
   if (stage.contains(focused)) focused.focus({ preventScroll: true });
 }
 

@@ -13,10 +13,7 @@ import { cloneTemplate, loadTool, showToolNote, startTools } from "./tools.js";
 /** @type {Illustration[]} */
 const illustrations = [];
 
-export const api = {
-  ...{ cloneTemplate, illustrations, linkTo, loadOnce, page, persist, showToolNote, visibleText, word },
-  ...{ part: cloneTemplate, remark: showToolNote, say: word, spoken: visibleText },
-};
+export const api = { cloneTemplate, illustrations, linkTo, loadOnce, page, persist, showToolNote, visibleText, word };
 
 /** As they near the screen, start each illustration, and load the bundle that an element names in `data-script`. */
 function startWhenNear() {
