@@ -12,9 +12,22 @@ import pint
 import pytest
 import xarray as xr
 
-from sweepbook import BookError, Claim, Slider, Value, View, illustration
+from sweepbook import (
+    Band,
+    BookError,
+    Choice,
+    Claim,
+    ErrorBars,
+    Line,
+    Panel,
+    Slider,
+    Value,
+    View,
+    illustration,
+)
 from sweepbook.model.arrays import DATE, read_numbers
 from sweepbook.model.values import ValueTable
+from sweepbook.sweep.packing import unpack
 from sweepbook.sweep.run import sweep
 from sweepbook.sweep.tables import flat_values, table_text
 
@@ -172,3 +185,28 @@ def test_a_table_keeps_the_digits_that_tell_states_apart_or_that_the_page_shows(
 def test_a_claim_can_read_complex_numbers_and_tables():
     assert swept([1j, 2j], Claim("It turns", lambda table: table.change("v", "n").imag >= 0)).claims
     assert swept([[[1]], [[2]]], Claim("It is 2", lambda table: table.at("v", n=1).rows[0][0] == 2)).claims
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        lambda n: [Line([0, 1], [1, 2] * UNITS.m), Line([0, 1], [100, 200] * UNITS.cm)],
+        lambda n: Line([0, 1], [1, 2] * [UNITS.m, UNITS.cm][n]),
+        lambda n: Band([0, 1], [1, 2] * UNITS.m, [300, 400] * UNITS.cm),
+    ],
+)
+def test_an_axis_has_one_unit(marks):
+    with pytest.raises(BookError, match="the y axis has numbers in meter and in centimeter"):
+        sweep(illustration("demo", n=Slider(0, 1))(lambda n: View(Panel(marks(n)))))
+
+
+def test_a_control_may_change_the_unit_together_with_the_label():
+    def model(unit):
+        return View(Panel(Line([0, 1], ([1, 2] * UNITS.m).to(unit)), y_label=unit))
+
+    series = sweep(illustration("demo", unit=Choice(["m", "cm"]))(model)).panels[0].series[0, 1]
+    assert [unpack(packed).tolist() for packed in series.packed.items()] == [[1, 2], [100, 200]]
+
+
+def test_error_bars_take_their_error_in_any_unit():
+    assert ErrorBars([0], [2] * UNITS.m, [50] * UNITS.cm).low.tolist() == [1.5]

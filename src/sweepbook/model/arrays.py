@@ -153,16 +153,13 @@ def check_categories(array: ArraySpec, categories: Sequence[str]) -> None:
     """Refuse heights that are numbers read as text, which would be drawn in order of appearance."""
     numerals = [word for word in categories if _NUMERAL.fullmatch(word)]
     placeholders = [word for word in categories if word.strip().lower() in _NO_DATA]
-    if array.axis != "x" and 2 * len(numerals) > len(categories) and (placeholders or array.keep != "each"):
+    if (
+        array.axis in ("y", "z")
+        and 2 * len(numerals) > len(categories)
+        and (placeholders or array.keep != "each")
+    ):
         odd = next((f", beside {word!r}" for word in categories if not _NUMERAL.fullmatch(word)), "")
         raise BookError(
             f"a mark's {array.name} holds numbers written as text, such as {numerals[0]!r}{odd}. "
             "Convert them to numbers, with np.nan for a gap."
         )
-
-
-def numbers(data: Any, what: str) -> tuple[Floats, Names]:
-    read = read_numbers(data, what)
-    if read.unit == DATE:
-        raise BookError(f"{what} holds dates or durations. Turn them into numbers (years, say) or strings.")
-    return read.array, read.categories

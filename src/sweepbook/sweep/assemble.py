@@ -17,7 +17,7 @@ from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.blame import blamed, defined_at
 from sweepbook.sweep.claims import claimed_at, holds
 from sweepbook.sweep.column import Column, ColumnPart
-from sweepbook.sweep.record import Block, PanelBlock, SeriesBlock, arrays_of, fault, uneven_panels
+from sweepbook.sweep.record import Block, PanelBlock, SeriesBlock, fault, uneven_panels
 from sweepbook.sweep.result import CheckedClaim, Series, Sweep, SweptPanel
 from sweepbook.sweep.summary import FIELDS
 from sweepbook.sweep.whole_figures import assemble_figures
@@ -63,9 +63,9 @@ def _check_axes(illustration: Illustration, specs: Column[PanelSpec]) -> None:
     for spec in specs.pool:
         try:
             for style in spec.marks:
-                for array, categories in zip(arrays_of(style), style.categories, strict=False):
+                for array, categories in zip(style.arrays, style.categories, strict=False):
                     check_categories(array, categories)
-                for array in (array for array in arrays_of(style) if array.unit and array.axis):
+                for array in (array for array in style.arrays if array.unit and array.axis):
                     unit = units.setdefault((array.axis, spec.axis(array.axis).label), array.unit)
                     if unit != array.unit:
                         raise BookError(

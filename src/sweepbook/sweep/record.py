@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, product, zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -72,20 +72,6 @@ class _Encoding(NamedTuple):
     ends: tuple[float, float] = (-np.inf, np.inf)
 
 
-def arrays_of(style: Any) -> tuple[ArraySpec, ...]:
-    if hasattr(style, "arrays"):
-        return tuple(style.arrays)
-    from sweepbook.model.marks import CHANNELS
-
-    if style.kind == "plotly":
-        return tuple(ArraySpec(f"array {n + 1}", keep="exact") for n in range(style.form.count("$array")))
-    keep: Any = "curve" if style.kind in ("line", "band", "heatmap", "contour") else "each"
-    return tuple(
-        ArraySpec(name, axis, keep, levels=style.levels if (style.kind, axis) == ("contour", "z") else None)
-        for name, axis in CHANNELS[style.kind].items()
-    )
-
-
 def _check_claims(view: View, illustration: Illustration, applied: Counter[str]) -> None:
     for text, outcome in view.claims.items():
         try:
@@ -116,8 +102,11 @@ def _encoding(array: ArraySpec, axis: AxisSpec) -> _Encoding:
 
 def _encodings(spec: PanelSpec) -> list[list[_Encoding]]:
     return [
-        [_encoding(array, spec.axis(array.axis)) if array.axis else _Encoding(array) for array in arrays]
-        for arrays in map(arrays_of, spec.marks)
+        [
+            _encoding(array, spec.axis(array.axis)) if array.axis else _Encoding(array)
+            for array in style.arrays
+        ]
+        for style in spec.marks
     ]
 
 

@@ -11,7 +11,6 @@ from sweepbook.model.scales import Floats
 from sweepbook.model.values import ValueTable
 from sweepbook.model.views import PanelSpec
 from sweepbook.sweep.column import Column
-from sweepbook.sweep.record import arrays_of
 from sweepbook.sweep.result import Sweep, SweptPanel
 from sweepbook.sweep.summary import FIELDS, LARGEST_COUNT, ROUND_OFF, TOP_DECADES
 
@@ -149,7 +148,7 @@ def _given(entries: Entries) -> Entries:
 
 def _mark(panel: SweptPanel, mark: int) -> Entries:
     styles = panel.spec.map(lambda spec: spec.marks[mark] if mark < len(spec.marks) else None)
-    arrays = styles.map(lambda style: arrays_of(style) if style else ())
+    arrays = styles.map(lambda style: style.arrays if style else ())
     entries: Entries = {
         "kind": styles.map(
             lambda style: (
@@ -166,7 +165,7 @@ def _mark(panel: SweptPanel, mark: int) -> Entries:
         {
             "levels": arrays.map(lambda each: ", ".join(str(float(n)) for a in each for n in a.levels or ())),
             "units": arrays.map(lambda each: ", ".join(f"{a.name}: {a.unit}" for a in each if a.unit)),
-            "meaning": styles.map(lambda style: getattr(style, "meaning", "")),
+            "meaning": styles.map(lambda style: style.meaning if style else ""),
         }
     )
     for (place, array), series in panel.series.items():
@@ -188,7 +187,7 @@ def _axis_settings(spec: PanelSpec) -> tuple[tuple[str, str], ...]:
         settings |= {
             f"{name} scale": scales.get(axis.scale.kind, axis.scale.kind),
             f"{name} range": fitted if ends == ["free", "free"] else " to ".join(ends),
-            f"{name} reversed": "yes" if getattr(axis, "reversed", False) else "",
+            f"{name} reversed": {None: "", True: "yes", False: "no"}[axis.reversed],
             f"{name} ticks": "; ".join(f"{place}: {text}" for place, text in axis.ticks),
         }
     return tuple(settings.items())

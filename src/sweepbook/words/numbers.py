@@ -9,6 +9,7 @@ WORDS = {
     "column_to_x": "to x",
     "column_to_y": "to y",
     "column_text": "text",
+    "column_color": "colour",
     "column_size": "size",
     "column_red": "red",
     "column_green": "green",

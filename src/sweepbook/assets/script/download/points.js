@@ -2,57 +2,48 @@
 
 /** @import {Illustration} from "../types.js" */
 /** @import {Cell} from "./csv.js" */
-import { lastPlace, numberText, plainNumber, unpack } from "../figure/unpack.js";
+import { dateWriter, lastPlace, numberText, plainNumber, unpack } from "../figure/unpack.js";
 import { find } from "../page/dom.js";
 import { csvLine } from "./csv.js";
 
-const { word } = sweepbook;
+const { visibleText, word } = sweepbook;
 
 /**
  * @typedef {object} Column
  * @property {string} name Its heading in CSV.
- * @property {string} heading Its heading for a reader; "" if the table leaves it out.
+ * @property {string} heading Its heading for a reader, as HTML; "" if the table leaves it out.
  * @property {(row: number) => Cell} cell For CSV.
- * @property {(row: number) => string} text For a reader.
+ * @property {(row: number) => string} text For a reader, as HTML.
  */
 /** @typedef {{name: string, axis: string, packed: string, categories?: string[], date?: boolean}} PackedArray */
-/** @typedef {{panel: string, label: string, labelled: boolean, kind: string, axes: string[], rows: number, columns: Column[]}} Series */
+/** @typedef {{panel: string, label: string, labelled: boolean, html: (text: string) => string, kind: string, axes: string[], rows: number, columns: Column[]}} Series */
 
 const ROWS_AT_ONCE = 500;
 const ORDER = ["x", "y", "z", "low", "high", "to_x", "to_y", "text"];
 const COLOURS = ["red", "green", "blue"];
-
-/** As ISO 8601 has it, less the seconds or the time where no point has any. @param {Float64Array} times */
-function dateWriter(times) {
-  const [, cut] = [
-    [86_400_000, -14],
-    [60_000, -8],
-    [1000, -5],
-  ].find(([unit]) => times.every((time) => !(time % unit))) ?? [1, -1];
-  return (/** @type {number} */ time) => new Date(time).toISOString().slice(0, cut).replace("T", " ");
-}
 
 /**
  * An array's column, and one that says how finely it was rounded, if it was.
  * @param {PackedArray} array
  * @param {import("../figure/unpack.js").Unpacked} unpacked
  * @param {string} heading
+ * @param {(text: string) => string} html Gives words as markup, with their formulas set.
  * @param {(row: number) => number} place Where a row's number is in the array.
  * @returns {Column[]}
  */
-function columnsOf({ name, categories, date }, unpacked, heading, place) {
+function columnsOf({ name, categories, date }, unpacked, heading, html, place) {
   const at = (/** @type {number} */ row) => unpacked.values[place(row)];
   const inWords = categories?.length ? (/** @type {number} */ index) => categories[index] : date && dateWriter(unpacked.values);
   /** @type {(write: (value: number) => Cell) => (row: number) => Cell} */
   const orGap = (write) => (row) => (Number.isNaN(at(row)) ? null : write(at(row)));
-  if (inWords) return [{ name, heading, cell: orGap(inWords), text: (row) => String(orGap(inWords)(row) ?? "—") }];
+  if (inWords) return [{ name, heading: html(heading), cell: orGap(inWords), text: (row) => html(String(orGap(inWords)(row) ?? "—")) }];
   const cell = orGap((value) => ({ numeral: plainNumber(unpacked, value) }));
-  const numbers = { name, heading, cell, text: (/** @type {number} */ row) => numberText(unpacked, at(row)) };
+  const numbers = { name, heading: html(heading), cell, text: (/** @type {number} */ row) => numberText(unpacked, at(row)) };
   if (unpacked.finest === null) return [numbers];
   const step = orGap((value) => Number(`1e${lastPlace(unpacked, value)}`));
   const steps = {
     name: `${name}_rounded_to`,
-    heading: unpacked.digits < 6 ? word("rounded_to", { name: heading }) : "",
+    heading: unpacked.digits < 6 ? html(word("rounded_to", { name: "\0" })).replace("\0", () => html(heading)) : "",
     cell: step,
     text: (/** @type {number} */ row) => numberText({ ...unpacked, finest: null }, Number(step(row) ?? Number.NaN)),
   };
@@ -62,24 +53,30 @@ function columnsOf({ name, categories, date }, unpacked, heading, place) {
 /** The marks of the state that is shown. A grid has a row for each of its cells. @param {Illustration} ill @returns {Series[]} */
 export function seriesOf(ill) {
   return ill.figure.series().flatMap(({ panel, title, label, mark, kind, texts, axes, arrays }) => {
+    const { html } = ill.figure.panels[panel].state;
     const unpacked = arrays.map(({ packed }) => unpack(packed));
     const lengths = unpacked.map(({ values }) => values.length);
     const isGrid = new Set(lengths).size > 1;
     const rows = isGrid ? lengths[0] * lengths[1] : lengths[0];
     const all = arrays.flatMap((array, at) => {
       const { name } = array;
-      const heading = name === "x" || name === "y" ? axes[name].label || name : name === "z" ? label || name : word(`column_${name}`) || name;
+      const heading =
+        name === "x" || name === "y" ? axes[name].label || name : name === "z" ? label || name : word(`column_${name}`) || name;
       if (lengths[at] > rows) {
-        return COLOURS.flatMap((name, part) => columnsOf({ ...array, name }, unpacked[at], word(`column_${name}`), (row) => 3 * row + part));
+        return COLOURS.flatMap((name, part) =>
+          columnsOf({ ...array, name }, unpacked[at], word(`column_${name}`), html, (row) => 3 * row + part),
+        );
       }
       const stride = isGrid && at === 1 ? lengths[0] : 1;
-      return columnsOf(array, unpacked[at], heading, (row) => Math.floor(row / stride) % lengths[at]);
+      return columnsOf(array, unpacked[at], heading, html, (row) => Math.floor(row / stride) % lengths[at]);
     });
-    if (texts.length) all.push({ name: "text", heading: word("column_text"), cell: (row) => texts[row], text: (row) => texts[row] });
+    if (texts.length)
+      all.push({ name: "text", heading: html(word("column_text")), cell: (row) => texts[row], text: (row) => html(texts[row]) });
     const series = {
       panel: title || word("panel_number", { number: panel + 1 }),
       label: label || word("mark_number", { number: mark + 1 }),
       labelled: Boolean(label),
+      html,
       kind,
       axes: [axes.x.label, axes.y.label],
       rows,
@@ -105,17 +102,17 @@ export function pointLines(all) {
   return [csvLine(["panel", "mark", "kind", "x_label", "y_label", ...names]), ...lines];
 }
 
-/** @param {string} tag @param {string} textContent @param {object} [more] */
-const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+/** @param {string} tag @param {string} innerHTML @param {object} [more] */
+const element = (tag, innerHTML, more) => Object.assign(document.createElement(tag), { innerHTML }, more);
 
 /** @param {Series} series */
-const nameOf = ({ panel, label }) => `${panel}: ${label}`;
+const nameOf = ({ panel, label, html }) => `${html(panel)}: ${html(label)}`;
 
 /** Show a mark's first rows, and a button for the next ones. @param {HTMLElement} sheet @param {Series} series */
 function showSeries(sheet, series) {
   const [body, further] = [find(sheet, "tbody"), find(sheet, ".further")];
   const columns = series.columns.filter(({ heading }) => heading);
-  find(sheet, "caption").textContent = nameOf(series);
+  find(sheet, "caption").innerHTML = nameOf(series);
   find(sheet, "thead tr").replaceChildren(...columns.map(({ heading }) => element("th", heading, { scope: "col" })));
   body.replaceChildren();
   const showMore = () => {
@@ -134,7 +131,7 @@ function showSeries(sheet, series) {
 /** Fill a sheet with one mark's table at a time, and a list to choose another from. @param {HTMLElement} sheet @param {Series[]} all */
 export function showPoints(sheet, all) {
   const select = sheet.querySelector("select");
-  select.append(...all.map((series) => new Option(nameOf(series))));
+  select.append(...all.map((series) => new Option(visibleText(element("span", nameOf(series))))));
   // A mark that the legend leaves out is seldom the one that a reader came for.
   const labelled = all.findIndex((series) => series.labelled);
   select.selectedIndex = Math.max(labelled, 0);

@@ -98,3 +98,13 @@ export function numberText(array, value) {
   const raised = exponent?.replace("+", "").replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(sign)] ?? "⁻");
   return mantissa.replace("-", "−") + (raised ? `\u00a0×\u00a010${raised}` : "");
 }
+
+/** A function that writes one of these dates as ISO 8601 does, less the seconds or the time where no point has any. @param {Float64Array} times */
+export function dateWriter(times) {
+  const [, cut] = [
+    [86_400_000, -14],
+    [60_000, -8],
+    [1000, -5],
+  ].find(([unit]) => times.every((time) => !(time % unit))) ?? [1, -1];
+  return (/** @type {number} */ time) => new Date(time).toISOString().slice(0, cut).replace("T", " ");
+}
