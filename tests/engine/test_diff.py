@@ -116,6 +116,13 @@ def test_on_a_log_axis_a_smooth_tail_is_no_round_off(y):
     assert compare(curve(y, y_scale="log"), curve(np.where(tail, 2 * y, y), y_scale="log"))
 
 
+def test_an_axis_may_be_logarithmic_in_some_states_only():
+    def switching(factor):
+        return table(lambda n: View(Panel(Points([1, 2], [factor, 90]), y_scale="linear" if n else "log")))
+
+    assert [change.states for change in compare(switching(77.0), switching(77.01))] == [3]
+
+
 def panel(*marks, **options):
     return table(lambda n: View(Panel(*(marks or [Line(X, X + 1)]), **options)))
 

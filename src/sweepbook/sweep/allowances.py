@@ -108,8 +108,10 @@ def _on_log_axis(
 ) -> dict[str, Floats | float]:
     """A log axis magnifies the round-off in a curve's lowest points, so those are allowed more."""
     low, span, points, high = old["low"], old["span"], old["points"], old["low"] + old["span"]
-    floor = np.log10(max(round_off(10 ** (peer["low"] + peer["span"])) for peer in peers))
-    floor = np.fmax(floor, high - TOP_DECADES)
+    tops = (np.where(np.isnan(p.get("jagged", np.nan)), np.nan, p["low"] + p["span"]) for p in peers)
+    floor = np.fmax(np.log10(max(round_off(10**top) for top in tops)), high - TOP_DECADES)
+    # The axis may be linear in some states.
+    floor = np.where(np.isnan(old["jagged"]), -np.inf, floor)
     jagged = old["jagged"] == 1
     # Where a jagged curve dips into round-off, only what lies above is compared.
     dips = (

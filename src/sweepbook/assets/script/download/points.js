@@ -6,7 +6,7 @@ import { dateWriter, lastPlace, numberText, plainNumber, unpack } from "../figur
 import { find } from "../page/dom.js";
 import { csvLine } from "./csv.js";
 
-const { visibleText, word } = sweepbook;
+const { page, visibleText, word } = sweepbook;
 
 /**
  * @typedef {object} Column
@@ -61,7 +61,7 @@ export function seriesOf(ill) {
     const all = arrays.flatMap((array, at) => {
       const { name } = array;
       const heading =
-        name === "x" || name === "y" ? axes[name].label || name : name === "z" ? label || name : word(`column_${name}`) || name;
+        name === "x" || name === "y" ? axes[name].label || name : name === "z" ? label || name : (page.words[`column_${name}`] ?? name);
       if (lengths[at] > rows) {
         return COLOURS.flatMap((name, part) =>
           columnsOf({ ...array, name }, unpacked[at], word(`column_${name}`), html, (row) => 3 * row + part),
