@@ -1,14 +1,14 @@
 """A book's pages for the web, which the site and one-file pages are both made from."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from sweepbook.book import Book
 from sweepbook.prose import Medium, PlacedIllustration, RenderedPage
 from sweepbook.publish import live
 from sweepbook.publish.assets import STYLES, Assets
-from sweepbook.publish.contents import by_part
+from sweepbook.publish.contents import by_part, numbered
 from sweepbook.publish.downloads import Download
 from sweepbook.publish.figure_frames import add_figure_frames
 from sweepbook.publish.first_picture import has_axes
@@ -43,7 +43,11 @@ class WebPages:
         self.assets = Assets(self.env)
         self._stores: dict[Hashable, Store] = {}
         self._words = WORDS | book.settings.words
-        self.env.globals |= {"offers_code": offers_code, "by_part": by_part}
+        self.env.globals |= {
+            "offers_code": offers_code,
+            "by_part": by_part,
+            "numbered": partial(numbered, book.settings),
+        }
         live.add_template_helpers(book, self.assets)
         self.rendered = render_pages(book, self.env, WEB)
 

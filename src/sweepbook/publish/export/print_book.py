@@ -20,6 +20,7 @@ from sweepbook.prose.markup import parse_html
 from sweepbook.prose.normalize_html import without_control_characters
 from sweepbook.prose.structure import Kind, Part
 from sweepbook.publish.assets import PRINT_ASSETS, Assets
+from sweepbook.publish.contents import numbered
 from sweepbook.publish.export.figure_cache import figure_svg
 from sweepbook.publish.export.images import portable
 from sweepbook.publish.export.printer import Printer, PrintFigure
@@ -189,7 +190,7 @@ class PrintBook(ABC):
     def _numbered(self, body: LexborNode, title: str, kind: Kind, prefix: str) -> str:
         """Put the number before the heading, and return the title that the contents give."""
         is_part = kind == "part"
-        number = self.printer.words["part_number"].replace("{number}", prefix) if is_part else prefix
+        number = numbered(self.book.settings, kind, prefix) if is_part else prefix
         if prefix and (heading := body.css_first("h1")) and (words := heading.first_child):
             label = new_element(
                 body, "span", {"class": "part-number" if is_part else "chapter-number"}, number
@@ -232,7 +233,9 @@ class PrintBook(ABC):
         """A chapter with its sections and illustrations, nested as their headings are."""
         page, headings = rendered.page, list(rendered.headings)
         own = headings.pop(0) if headings and headings[0].text == page.title else None
-        html = Markup.escape(title.removesuffix(own.text)) + own.html if own else Markup.escape(title)
+        number = title.removesuffix(page.title) if rendered.division.prefix else ""
+        html = own.html if own else Markup.escape(title.removeprefix(number))
+        html = Markup('<span class="entry-number">{}</span>').format(number) + html if number else html
         above = [(0, Entry(title, html, self.address(page.url, ""), [], rendered.division.kind == "part"))]
         for heading in headings:
             if heading.level <= 3 and heading.text:
