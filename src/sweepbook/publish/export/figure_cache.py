@@ -28,16 +28,17 @@ def figure_svg(
     """The figure at the first of these widths that has room for every label."""
     scenes = [scene for state in figure.states for scene in drawing.scenes(state)]
     headings = [setting(drawing.sweep.grid, state, varied(figure.states)) for state in figure.states]
-    key = digest(repr((widths, dpi, grey, headings)).encode(), *(scene.key() for scene in scenes))
+    key = digest(
+        repr((widths, dpi, grey, headings, figure.alts)).encode(), *(scene.key() for scene in scenes)
+    )
     if key in known:
         return known[key].encode(), []
     # Only now, since it loads matplotlib.
     from sweepbook.publish.export.figures import print_options, sheet_of
 
     for width in widths:
-        if not (
-            sheet := sheet_of(drawing, figure.states, print_options(width, dpi, grey), figure.alts)
-        ).faults:
+        sheet = sheet_of(drawing, figure.states, print_options(width, dpi, grey), figure.alts)
+        if not sheet.faults:
             break
     svg = valid_svg(sheet.to_bytes("svg"))
     if not sheet.faults:
