@@ -46,10 +46,10 @@ def builds_until_saved(url, file):
     statuses = (json.loads(line[5:]) for line in connection.getresponse() if line.startswith(b"data:"))
     next(status for status in statuses if not status["building"])
     file.write_text("Saved.")
-    count = 0
+    count, building = 0, False
     for status in statuses:
-        count += status["building"]
-        if not status["building"] and get(url + file.name)[0] == 200:
+        count += status["building"] and not building
+        if not (building := status["building"]) and get(url + file.name)[0] == 200:
             break
     connection.close()
     return count

@@ -66,7 +66,7 @@ def test_the_file_holds_all_it_needs_and_nothing_else(file, visit):
     assert "Another note" not in text
     assert page.title() == "A rod </script> cools"
     assert page.locator("img").evaluate("image => image.naturalWidth") == 9
-    assert page.get_by_text("the sequel").get_attribute("href") is None
+    assert page.get_by_text("the sequel", exact=True).get_attribute("href") is None
     fonts = page.evaluate("[...document.fonts].filter(f => f.status === 'loaded').map(f => f.family)")
     assert {"KaTeX_Math", "Source Serif 4", "Source Sans 3"} <= {name.strip('"') for name in fonts}
     assert axe_violations(page) == []

@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +14,8 @@ from sweepbook.preview.messages import HASHED, BuildFinished, BuildRequest, Buil
 from sweepbook.preview.page_ids import PageIds
 from sweepbook.preview.process import BuildProcess
 from sweepbook.preview.watching import changes
+
+Files = Mapping[str, bytes | Path]
 
 PROSE, NOTEBOOKS = ".md", (".ipynb", ".qmd")
 RELOAD_SECONDS = 0.7
@@ -61,9 +63,12 @@ class Session:
             }
             await updated.wait()
 
-    def _take(self, result: BuildResult) -> bool:
-        """Keep a good build's files, and say whether a page may look different."""
-        files = {name: self.files[name] if new is None else new for name, new in result.files.items()}
+    def _take(self, result: BuildResult, held: Files) -> bool:
+        """Keep a good build's files, and say whether a page may look different.
+
+        `held` is the site as it was when the build was asked for, which an earlier result may have replaced.
+        """
+        files = {name: held[name] if new is None else new for name, new in result.files.items()}
         offered = dict(result.downloads)
         copied = [
             (path, path.exists() and path.stat().st_ctime_ns)
@@ -73,15 +78,15 @@ class Session:
         different = copied != self._copied or any(
             files.get(name) != self.files.get(name) for name in {*files, *self.files} - offered.keys()
         )
-        held = (n for n, content in files.items() if n.startswith(HASHED) and isinstance(content, bytes))
+        hashed = (n for n, content in files.items() if n.startswith(HASHED) and isinstance(content, bytes))
         self.files, self._copied = files, copied
         self.page_ids.update(result.pages)
-        self.request = replace(self.request, held=frozenset(held), downloads=result.downloads)
+        self.request = replace(self.request, held=frozenset(hashed), downloads=result.downloads)
         return different
 
-    def _show(self, result: BuildResult, started: float) -> None:
+    def _show(self, result: BuildResult, started: float, held: Files) -> None:
         before, self.result, self.building = self.result, replace(result, files={}), False
-        if different := not result.error and self._take(result):
+        if different := not result.error and self._take(result, held):
             self.version = os.urandom(8).hex()
         self._announce()
         # Silence about a build that changed nothing also lets the output be logged inside the book.
@@ -95,19 +100,19 @@ class Session:
 
     async def _prose_only(self, last: BuildProcess) -> None:
         """Show new prose at once, from the process that holds the sweeps. No model is run or imported."""
-        started = time.monotonic()
+        started, held = time.monotonic(), self.files
         async for answer in last.build(self.request):
             if isinstance(answer, BuildResult):
-                self._show(answer, started)
+                self._show(answer, started, held)
 
     async def _follow(self, process: BuildProcess) -> bool:
         """Build in a fresh process, and say whether that now holds the book's sweeps."""
-        started = time.monotonic()
+        started, held = time.monotonic(), self.files
         async for answer in process.build(self.request):
             if isinstance(answer, BuildFinished):
                 await self._finish(answer)
                 return answer.holds_sweeps
-            self._show(answer, started)
+            self._show(answer, started, held)
             self._modules = tuple(dict.fromkeys([*self._modules, *answer.modules]))
             self._next = self._next or await BuildProcess.start(self._modules)
         return False

@@ -18,6 +18,7 @@ from sweepbook.publish.rendering import HOME, render_pages
 from sweepbook.publish.search import add_index
 from sweepbook.publish.source import Sources, add_source, offers_code
 from sweepbook.publish.templating import environment
+from sweepbook.publish.thumbnails import thumbnails
 from sweepbook.publish.writer import PageWeight
 from sweepbook.sweep.memo import memo
 from sweepbook.words import WORDS
@@ -46,6 +47,7 @@ class WebPages:
         self.env.globals |= {
             "offers_code": offers_code,
             "by_part": by_part,
+            "thumbnails": partial(thumbnails, book, self.assets),
             "numbered": partial(numbered, book.settings),
         }
         live.add_template_helpers(book, self.assets)
