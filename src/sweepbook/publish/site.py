@@ -10,6 +10,7 @@ from sweepbook.errors import BookError, Where
 from sweepbook.prose.page import CONTENT
 from sweepbook.prose.published import ContentFiles, content_files, included_files
 from sweepbook.publish.downloads import Download, downloads
+from sweepbook.publish.labels import labels_of
 from sweepbook.publish.output import Files, save_site
 from sweepbook.publish.pages import WebPages
 from sweepbook.publish.writer import Output, Writer
@@ -73,7 +74,12 @@ class SiteWriter(Writer):
         said = set(map(str, warnings))
         lacks = [f"In the EPUB: {text}" for text in dict.fromkeys(map(str, in_epub)) if text not in said]
         weights = tuple(map(pages.weight, pages.rendered))
-        return Output(for_hosts | files, tuple(warnings), (*book.notes, *kept_back, *lacks), weights)
+        return Output(
+            for_hosts | files,
+            tuple(warnings),
+            (*book.notes, *labels_of(pages.env).notes, *kept_back, *lacks),
+            weights,
+        )
 
     def save(self, book: Book, folder: Path, files: Files) -> None:
         save_site(folder, files)

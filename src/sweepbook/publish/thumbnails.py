@@ -12,7 +12,7 @@ from sweepbook.publish.first_picture import thumbnail
 
 
 class Thumbnail(NamedTuple):
-    """Marks are inline `svg`, which follows the theme. A matplotlib figure may be large, so it has a `url`."""
+    """Marks are inline `svg`, to follow the theme. A matplotlib figure is a whole document, at a `url`."""
 
     ill: PlacedIllustration
     title: str
@@ -23,9 +23,9 @@ class Thumbnail(NamedTuple):
 def thumbnails(book: Book, assets: Assets, page: RenderedPage) -> list[Thumbnail]:
     found, position = [], book.manuscript.pages.index(page.page)
     for ill in page.illustrations:
-        drawing = book.drawings[ill.sweep.id]
-        svg = thumbnail(drawing, ill.state, f"_thumbnail-{position}-{ill.number}", assets.env)
-        is_file = svg and any(scene.figures for scene in drawing.scenes(ill.state)) and "var(--" not in svg
+        prefix = f"_thumbnail-{position}-{ill.number}"
+        svg = thumbnail(book.drawings[ill.sweep.id], ill.state, prefix, assets.env)
+        is_file = svg.startswith("<svg xmlns=")
         url = assets.add(f"{ill.id}.svg", svg.encode(), "assets/thumbnails") if is_file else ""
         found.append(Thumbnail(ill, plain_text(ill.title), Markup() if url else svg, url))
     return found

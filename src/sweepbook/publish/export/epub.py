@@ -107,7 +107,7 @@ def make_epub(book: Book, grey: bool = False) -> tuple[bytes, list[BookError]]:
         identifier=uuid.uuid5(uuid.NAMESPACE_URL, "\n".join([*identity, *settings.profile])).urn,
         modified=revision_date(book.root, _sources(book, epub)),
         resources=resources,
-        has_maths=any(page.has_maths for page in epub.pages),
+        has_maths=epub.has_maths,
         described=all('alt=""' not in chapter.html for chapter in epub.chapters),
     )
     files["cover.xhtml"] = epub.render("cover.xhtml")

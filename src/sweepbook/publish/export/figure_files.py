@@ -55,13 +55,13 @@ def _chosen(
     return [placings[id] for id in dict.fromkeys(only or book.drawings) if id in placings]
 
 
-def _described(book: Book, page: Page, ill: PlacedIllustration, state: State) -> dict[str, Any]:
+def _described(printer: Printer, page: Page, ill: PlacedIllustration, state: State) -> dict[str, Any]:
     grid = ill.sweep.grid
     return {
         "state": grid.arguments(state),
         "caption": ill.caption_at(state),
-        "alt": Printer(book).alt(ill, state),
-        "link": states.link_to(book.settings.url, page.url, ill.id, grid, state),
+        "alt": printer.alt(ill, state),
+        "link": states.link_to(printer.book.settings.url, page.url, ill.id, grid, state),
     }
 
 
@@ -141,12 +141,15 @@ class FigureWriter(Writer):
 
     def make(self, book: Book) -> Output:
         earlier, edition = _earlier_entries(self.folder), book.settings.profile
-        _, pages = rendered_for(book, EpubBook.medium, Printer(book))
+        printer, pages = rendered_for(book, EpubBook.medium, EpubBook.states_across)
         wanted = [(page, ill, self._states(ill)) for page, ill in _chosen(book, pages, self.only)]
         files: dict[str, bytes] = {}
         entries, warnings = [], [warning for page in pages for warning in page.warnings]
         for page, ill, shown in wanted:
-            stem, described = self._stem(ill, shown), [_described(book, page, ill, state) for state in shown]
+            stem, described = (
+                self._stem(ill, shown),
+                [_described(printer, page, ill, state) for state in shown],
+            )
             sheet = sheet_of(
                 book.drawings[ill.sweep.id], shown, self.options, [each["alt"] for each in described]
             )

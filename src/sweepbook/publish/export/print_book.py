@@ -9,7 +9,6 @@ from itertools import groupby
 from typing import ClassVar, NamedTuple
 from urllib.parse import quote, unquote
 
-import jinja2
 from markupsafe import Markup
 from selectolax.lexbor import LexborNode
 
@@ -26,6 +25,7 @@ from sweepbook.publish.export.images import portable
 from sweepbook.publish.export.printer import Printer, PrintFigure
 from sweepbook.publish.export.static_html import Addresses, make_static
 from sweepbook.publish.html_tree import new_element
+from sweepbook.publish.labels import labels_of
 from sweepbook.publish.rendering import render_pages
 from sweepbook.publish.templating import environment
 from sweepbook.sweep.memo import memo
@@ -66,17 +66,16 @@ class Chapter(NamedTuple):
         return self.entry.text
 
 
-def rendered_for(
-    book: Book, medium: Medium, printer: Printer
-) -> tuple[jinja2.Environment, tuple[RenderedPage, ...]]:
+def rendered_for(book: Book, medium: Medium, states_across: int) -> tuple[Printer, tuple[RenderedPage, ...]]:
     env = environment(book.root, book.settings)
+    printer = Printer(book, env, states_across)
     env.globals |= {"printer": printer, "medium": medium.name, "output": medium}
     urls = {page.url for page in book.manuscript.pages}
 
     def link(_: str, url: str, fragment: str) -> str:
         return f"{_PAGE if url in urls else _FILE}{quote(url)}#{quote(fragment)}"
 
-    return env, render_pages(book, env, medium, link)
+    return printer, render_pages(book, env, medium, link)
 
 
 class PrintBook(ABC):
@@ -93,8 +92,9 @@ class PrintBook(ABC):
         self.files: dict[str, bytes] = {}
         self._images: dict[str, str] = {}
         self.positions = {page.url: number for number, page in enumerate(book.manuscript.pages, 1)}
-        self.printer = Printer(book, self.states_across)
-        self.env, self.pages = rendered_for(book, self.medium, self.printer)
+        self.printer, self.pages = rendered_for(book, self.medium, self.states_across)
+        self.env = self.printer.env
+        self.has_maths = any(page.has_maths for page in self.pages) or bool(labels_of(self.env).with_maths)
         self.warnings = [warning for page in self.pages for warning in page.warnings]
         self._draw(grey)
         self.chapters = self.with_answers(list(self._chapters()))
@@ -251,7 +251,7 @@ class PrintBook(ABC):
         texts += [chapter.html for chapter in self.chapters]
         sheets = [*sorted(PRINT_ASSETS.glob("shared/*.css")), PRINT_ASSETS / f"{self.medium.name}.css"]
         styles = [assets.style("print/book.css", sheets, texts)]
-        if not self.medium.mathml_only and any(page.has_maths for page in self.pages):
+        if self.has_maths and not self.medium.mathml_only:
             styles.insert(0, assets.maths_style)
         self.files |= assets.files
         return styles

@@ -6,14 +6,17 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from jinja2 import Environment
 from markupsafe import Markup
 
 from sweepbook.book import Book
+from sweepbook.draw.labels import without_tex
 from sweepbook.errors import BookError
 from sweepbook.model.grid import State
 from sweepbook.prose import Page, PlacedIllustration
 from sweepbook.prose.markup import parse_html
 from sweepbook.publish.export import states
+from sweepbook.publish.labels import labels_of
 from sweepbook.words import WORDS
 
 
@@ -56,8 +59,8 @@ def _copy(html: str) -> Markup:
 class Printer:
     """`across` is how many states a strip has room for."""
 
-    def __init__(self, book: Book, across: int = 3) -> None:
-        self.book, self.across = book, across
+    def __init__(self, book: Book, env: Environment, across: int = 3) -> None:
+        self.book, self.env, self.across = book, env, across
         self.words = WORDS | book.settings.words
         self.figures: list[PrintFigure] = []
         self.qr_codes: dict[str, str] = {}
@@ -77,11 +80,11 @@ class Printer:
         """The author's alt text, or else what the panels say of themselves."""
         parts = []
         for scene in () if ill.alt_at(state) else self.book.drawings[ill.sweep.id].scenes(state):
-            x, y, words = scene.layout.x.label, scene.layout.y.label, scene.words
+            x, y, words = without_tex(scene.layout.x.label), without_tex(scene.layout.y.label), scene.words
             of_both = self.words["plot_of"].replace("{y}", y).replace("{x}", x)
             kind = [of_both] if x and y else [self.words["plot"], y or x]
             parts += [words.title, *([words.alt] if words.alt else kind), *scene.in_words()]
-        return ill.alt_at(state) or " ".join(f"{part.rstrip('.')}." for part in parts if part)
+        return ill.alt_at(state) or " ".join(f"{without_tex(part).rstrip('.')}." for part in parts if part)
 
     def other_settings(self, ill: PlacedIllustration) -> tuple[ReadoutTable | None, list[list[State]]]:
         """A table of readouts, and strips of the states that the author named; once to an illustration."""
@@ -106,13 +109,16 @@ class Printer:
         text = ill.sweep.text(name).at(state)
         return inline(rf"\({' '.join(text.split())}\)") if text and ill.sweep.is_tex(name) else text
 
-    def setting(self, ill: PlacedIllustration, state: State) -> str:
+    def setting(self, ill: PlacedIllustration, state: State) -> Markup:
         return self.common_setting(ill, [state])
 
-    def common_setting(self, ill: PlacedIllustration, shown: Sequence[State]) -> str:
+    def setting_as_text(self, ill: PlacedIllustration, state: State) -> str:
+        return states.setting(ill.sweep.grid, state, range(len(state)), shown=without_tex)
+
+    def common_setting(self, ill: PlacedIllustration, shown: Sequence[State]) -> Markup:
         """The controls that these states agree on."""
         still = sorted(set(range(len(shown[0]))) - set(states.varied(shown)))
-        return states.setting(ill.sweep.grid, shown[0], still)
+        return Markup(states.setting(ill.sweep.grid, shown[0], still, shown=labels_of(self.env)))
 
     def link(self, page: Page, ill: PlacedIllustration, state: State) -> str:
         """Where the site shows this state, or "" if the book has no URL."""

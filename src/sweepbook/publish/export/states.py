@@ -1,6 +1,6 @@
 """Which states of an illustration print shows, and the words and links that name them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from sweepbook.errors import BookError
@@ -14,9 +14,12 @@ def varied(states: Sequence[State]) -> list[int]:
     return [axis for axis, stops in enumerate(zip(*states, strict=True)) if len(set(stops)) > 1]
 
 
-def setting(grid: Grid, state: State, axes: Sequence[int], between: str = "; ") -> str:
-    """`Time (t): 0.2 s; Sine mode: First`, for the controls at these positions."""
-    return between.join(f"{grid.controls[a].label}: {grid.controls[a].text(state[a])}" for a in axes)
+def setting(
+    grid: Grid, state: State, axes: Sequence[int], between: str = "; ", shown: Callable[[str], str] = str
+) -> str:
+    """`Time (t): 0.2 s; Sine mode: First`, for the controls at these positions. `shown` writes a label."""
+    controls = ((grid.controls[axis], state[axis]) for axis in axes)
+    return between.join(f"{shown(control.label)}: {shown(control.text(stop))}" for control, stop in controls)
 
 
 def along(grid: Grid, base: State, axis: int, count: int) -> list[State]:
