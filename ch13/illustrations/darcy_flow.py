@@ -51,8 +51,8 @@ def darcy_flow(a0: float, forcing: str) -> View:
     return View(
         Panel(
             Line(X, reference(forcing), label="a₀ = 1", color="grey", dash="dash"),
-            Line(X, pressure, label="formula", color="sky", dash="solid", width=5.5),
-            Points(nodes, on_grid, label="grid", color="ink", symbol="circle", size=2.4),
+            Line(X, pressure, label="formula", color="blue", dash="solid", width=7, opacity=0.45),
+            Points(nodes, on_grid, label="grid", color="orange", symbol="circle", size=2.6),
             Points(PEAK_X[forcing], peak, color="ink", symbol="diamond", size=9),
             title="Pressure along the channel",
             x_label="position x",

@@ -51,6 +51,11 @@ def _colors(artist: Any) -> Arrays:
     }
 
 
+def _labels(collection: Any) -> list[Any]:
+    """The texts that `clabel` wrote along a contour set's lines."""
+    return list(collection.labelTexts) if isinstance(collection, ContourSet) else []
+
+
 def _collection(collection: Any) -> Arrays:
     if isinstance(collection, Quiver):
         arrays = {**_xy([collection.get_offsets()]), "u": collection.U, "v": collection.V}
@@ -60,6 +65,9 @@ def _collection(collection: Any) -> Arrays:
         arrays = {**_xy([collection.get_offsets()]), "size": collection.get_sizes()}
     elif isinstance(collection, QuadMesh):
         arrays = _xy([collection.get_coordinates()])
+    elif _labels(collection):
+        # Its lines have gaps as wide as their labels, which depend on the font.
+        arrays = {"heights": [collection.zmin, collection.zmax]}
     else:
         arrays = _xy(map(_corners, collection.get_paths()))
         if np.any(collection.get_offsets()):
@@ -149,6 +157,7 @@ def contents_of(figure: Figure) -> dict[str, Contents]:
         if _is_color_bar(axes):
             continue
         logs = frozenset(name for name in "xy" if getattr(axes, f"get_{name}scale")() == "log")
+        placed_by_font = {text for collection in axes.collections for text in _labels(collection)}
         for kind, every, read, most in (
             ("line", axes.lines, _line, MOST_OF_A_KIND),
             ("collection", axes.collections, _collection, MOST_OF_A_KIND),
@@ -156,7 +165,7 @@ def contents_of(figure: Figure) -> dict[str, Contents]:
             ("patches", axes.patches, _patch, 1),
             ("texts", axes.texts, _text, 1),
         ):
-            artists = [artist for artist in every if artist.get_visible()]
+            artists = [artist for artist in every if artist.get_visible() and artist not in placed_by_font]
             for place in range(min(len(artists), most)):
                 name = f"axes {number}, {kind}" + (f" {place + 1}" if most > 1 else "")
                 found[name] = _entry(artists[place : place + 1 if place + 1 < most else None], read, logs)
