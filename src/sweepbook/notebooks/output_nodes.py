@@ -19,6 +19,13 @@ def element(tag: str, classes: str, line: int, children: list[Node]) -> Node:
     return Node("element", line, tag, attrs={"class": classes}, children=children)
 
 
+def _scrolling(tag: str, kind: str, line: int, children: list[Node]) -> Node:
+    """An output that may be wider than the screen, which a keyboard must then be able to scroll."""
+    return Node(
+        "element", line, tag, attrs={"class": f"cell-output {kind}", "tabindex": "0"}, children=children
+    )
+
+
 class OutputNodes:
     """Makes the nodes for one page's outputs."""
 
@@ -63,18 +70,14 @@ class OutputNodes:
         if kind == "word":
             return [element("p", "cell-notice", line, [Node("text", line, text=self.words[text])])]
         if kind == "html":
-            return [element("div", "cell-output html-output", line, self._html(text, line))]
+            return [_scrolling("div", "html-output", line, self._html(text, line))]
         if kind == "latex":
             text = "\n".join(filter(None, map(str.strip, text.splitlines())))
             text = text if _HAS_MATHS.search(text) or "\\" not in text else f"$${text}$$"
         if kind in ("latex", "markdown"):
-            return [element("div", "cell-output", line, self._parsed(text, line, self.parser))]
+            return [_scrolling("div", "cell-markdown", line, self._parsed(text, line, self.parser))]
         # A browser drops a line break that comes right after <pre>.
-        printed = element(
-            "pre", f"cell-output cell-{kind}", line, [Node("text", line, text=text.lstrip("\n"))]
-        )
-        printed.attrs["tabindex"] = "0"
-        return [printed]
+        return [_scrolling("pre", f"cell-{kind}", line, [Node("text", line, text=text.lstrip("\n"))])]
 
     def of(self, outputs: Iterable[Output], cell: Cell) -> list[Node]:
         return [node for output in outputs for node in self._nodes(output, cell)]
