@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sweepbook import BookError, Checkbox, Choice, Slider, View, illustration
 from sweepbook.model.grid import Grid
-from sweepbook.model.values import in_full, written
+from sweepbook.model.values import format_in_full, format_value
 
 
 def test_tenths_are_exact():
@@ -117,11 +117,11 @@ def test_the_function_stays_callable():
     ],
 )
 def test_how_values_are_written(value, spec, text):
-    assert written(value, spec).replace("\u00a0", " ") == text
+    assert format_value(value, spec).replace("\u00a0", " ") == text
 
 
 def test_stops_are_written_in_full():
-    assert [in_full(n).replace("\u00a0", " ") for n in (1000.0, 0.005, 2.5e-9, 1e-19)] == [
+    assert [format_in_full(n).replace("\u00a0", " ") for n in (1000.0, 0.005, 2.5e-9, 1e-19)] == [
         "1000",
         "0.005",
         "2.5 × 10⁻⁹",

@@ -10,7 +10,7 @@ from support import axe_violations, served, slide, write_files
 
 from sweepbook import BookError, build
 from sweepbook.book import read_book
-from sweepbook.prose.numerals import setting_at
+from sweepbook.prose.numerals import context_at
 from sweepbook.publish.export.epub import make_epub
 
 MODEL = r"""
@@ -108,6 +108,6 @@ def test_a_table_cannot_stand_in_a_formula(folder):
     ],
 )
 def test_a_complex_number_is_bracketed_where_it_would_be_misread(tex, bracketed):
-    setting = setting_at(tex, tex.index("V"), tex.index("V") + 1)
+    setting = context_at(tex, tex.index("V"), tex.index("V") + 1)
     assert ("(" in setting.tex("1\u00a0+\u00a02i")) == bracketed
     assert r"1+2\mathrm{i}" in setting.tex("1\u00a0+\u00a02i")

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from sweepbook.prose.markup import plain_text
-from sweepbook.prose.numerals import setting_at
+from sweepbook.prose.numerals import context_at
 
 
 def inside(text, options=""):
@@ -62,7 +62,7 @@ def test_a_number_in_a_formula_has_a_slot_in_the_html_and_the_mathml(dom, tex):
     ],
 )
 def test_brackets_stand_where_a_number_would_be_misread(tex, negative, tiny):
-    setting = setting_at(tex, tex.index("V"), tex.index("V") + 1)
+    setting = context_at(tex, tex.index("V"), tex.index("V") + 1)
     assert setting.bracketed("−2").startswith("(") == negative
     assert setting.bracketed("2\u00a0×\u00a010⁻⁵").startswith("(") == tiny
     assert setting.bracketed("2") == "2"

@@ -6,7 +6,7 @@ from sweepbook.model.grid import Grid
 from sweepbook.model.marks import KINDS
 from sweepbook.model.scales import Floats
 from sweepbook.model.views import PanelSpec
-from sweepbook.sweep.column import Column, interned
+from sweepbook.sweep.column import Column, distinct_items
 from sweepbook.sweep.result import SweptPanel
 from sweepbook.sweep.summary import HIGH, LOW, POINTS
 
@@ -26,7 +26,7 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
     """The least and greatest coordinate of each state's marks; NaN where it has none."""
     low, high = np.full(grid.shape, np.nan), np.full(grid.shape, np.nan)
     for (mark, array), series in panel.series.items():
-        roles, codes = interned(_on_axis(spec, mark, array, axis) for spec in panel.spec.pool)
+        roles, codes = distinct_items(_on_axis(spec, mark, array, axis) for spec in panel.spec.pool)
         for code, role in enumerate(roles):
             if role is None:
                 continue
@@ -43,7 +43,7 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
 def shared_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Floats]:
     """The same, widened over all the states that share the axis."""
     low, high = own_extents(panel, axis, grid)
-    kinds, codes = interned((spec.axis(axis).scale, spec.axis(axis).follow) for spec in panel.spec.pool)
+    kinds, codes = distinct_items((spec.axis(axis).scale, spec.axis(axis).follow) for spec in panel.spec.pool)
     for code, (_, follow) in enumerate(kinds):
         if follow != "":
             across = tuple(a for a in range(len(grid.shape)) if follow is None or a != grid.axis(follow))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from sweepbook.model.scales import Scale
-from sweepbook.model.values import in_full, power_of_ten
+from sweepbook.model.values import format_in_full, power_of_ten
 
 Ticks = tuple[tuple[float, str], ...]
 MOST = 6
@@ -24,9 +24,9 @@ def multiples(low: float, high: float, step: float) -> list[float]:
 
 def _label(number: float, scientific: bool) -> str:
     if number == 0 or not scientific:
-        return in_full(number)
+        return format_in_full(number)
     mantissa, exponent = f"{number:.12e}".split("e")
-    factor = {1.0: "", -1.0: "−"}.get(float(mantissa), f"{in_full(float(mantissa))}×")
+    factor = {1.0: "", -1.0: "−"}.get(float(mantissa), f"{format_in_full(float(mantissa))}×")
     return f"{factor}{power_of_ten(int(exponent))}"
 
 

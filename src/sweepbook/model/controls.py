@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 
 from sweepbook.errors import BookError, suggest
-from sweepbook.model.values import Scalar, in_full, with_unit, written
+from sweepbook.model.values import Scalar, format_in_full, format_value, with_unit
 
 MAX_STOPS = 1_000_000
 ROUND_STOPS = {
@@ -51,7 +51,7 @@ class Control:
     def bare(self, index: int, spec: str = "") -> str:
         """The stop itself as a reader sees it, without its label or unit."""
         stop, spec = self.stops[index], spec or self.format
-        return in_full(stop) if isinstance(stop, float) and not spec else written(stop, spec)
+        return format_in_full(stop) if isinstance(stop, float) and not spec else format_value(stop, spec)
 
     def text(self, index: int, spec: str = "") -> str:
         """The stop as the page shows it: its label if it has one, or else the number and its unit."""
@@ -125,7 +125,7 @@ class Slider:
     per_decade: int = 10
 
     def resolve(self, name: str) -> Control:
-        written(1, self.format)
+        format_value(1, self.format)
         numbers = self._numbers()
         whole = all(number == number.to_integral_value() and abs(number) < 2**53 for number in numbers)
         stops: tuple[Scalar, ...] = tuple(map(int if whole else float, numbers))

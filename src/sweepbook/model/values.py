@@ -63,7 +63,7 @@ class Value:
 
     def __post_init__(self) -> None:
         for spec in self.format.values() if isinstance(self.format, Mapping) else [self.format]:
-            written(1, spec)
+            format_value(1, spec)
         if not isinstance(self.tolerance, Tolerance | None):
             object.__setattr__(self, "tolerance", Tolerance(self.tolerance))
 
@@ -78,7 +78,7 @@ def _typeset(text: str) -> str:
     return _NEGATIVE_ZERO.sub("", text).replace("-", "−") if "-" in text else text
 
 
-def written(value: Scalar | complex, spec: str = "") -> str:
+def format_value(value: Scalar | complex, spec: str = "") -> str:
     """`value` as a book prints it: by default to three significant digits, and integers in full.
 
     `spec` is one of Python's formats, except that "%" alone is a percentage to three significant digits.
@@ -88,14 +88,14 @@ def written(value: Scalar | complex, spec: str = "") -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, complex):
-        imaginary = written(abs(value.imag), spec.removeprefix("+"))
-        sign = "−" if written(value.imag, spec).startswith("−") else "+"
+        imaginary = format_value(abs(value.imag), spec.removeprefix("+"))
+        sign = "−" if format_value(value.imag, spec).startswith("−") else "+"
         space = "\u00a0" if "×" in imaginary else ""
-        return f"{written(value.real, spec)}\u00a0{sign}\u00a0{imaginary}{space}i"
+        return f"{format_value(value.real, spec)}\u00a0{sign}\u00a0{imaginary}{space}i"
     if isinstance(value, float) and not math.isfinite(value):
         return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if spec == "%":
-        return written(100.0 * value) + "%"
+        return format_value(100.0 * value) + "%"
     if not spec:
         if isinstance(value, int) or value == 0:
             return _typeset(str(int(value)))
@@ -108,7 +108,7 @@ def written(value: Scalar | complex, spec: str = "") -> str:
         ) from None
 
 
-def written_rows(table: ValueTable, spec: str | Mapping[str, str] = "") -> list[list[str]]:
+def format_rows(table: ValueTable, spec: str | Mapping[str, str] = "") -> list[list[str]]:
     """A table's cells as a book prints them. One format for the whole table leaves its integers alone."""
 
     def cell(item: Scalar | complex | None, column: int) -> str:
@@ -116,12 +116,12 @@ def written_rows(table: ValueTable, spec: str | Mapping[str, str] = "") -> list[
             own = spec.get(table.headings[column], "") if table.headings else ""
         else:
             own = "" if isinstance(item, int) else spec
-        return "—" if item is None else written(item, own)
+        return "—" if item is None else format_value(item, own)
 
     return [[cell(item, column) for column, item in enumerate(row)] for row in table.rows]
 
 
-def in_full(number: float) -> str:
+def format_in_full(number: float) -> str:
     """A stop or a tick with all its digits and no more: 0.3, 1000, 2.5 × 10⁻⁹."""
     if number == 0 or 1e-4 <= abs(number) < 1e10:
         return _typeset(f"{number:.15g}")

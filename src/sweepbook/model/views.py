@@ -14,7 +14,7 @@ from sweepbook.model.arrays import DATE, read_numbers
 from sweepbook.model.marks import Mark
 from sweepbook.model.scales import SCALES, Scale
 from sweepbook.model.styles import Style
-from sweepbook.model.values import in_full
+from sweepbook.model.values import format_in_full
 from sweepbook.model.whole_figure import Figures, is_figure, whole_figures
 
 MAX_PANELS = 4
@@ -102,7 +102,10 @@ def _tick_labels(ticks: Ticks) -> TickLabels:
     if isinstance(ticks, Mapping):
         return tuple((_place(place), str(text)) for place, text in ticks.items())
     return tuple(
-        (_place(place), in_full(float(f"{place:.6g}")) if isinstance(place, Real) else _date_label(place))
+        (
+            _place(place),
+            format_in_full(float(f"{place:.6g}")) if isinstance(place, Real) else _date_label(place),
+        )
         for place in ticks
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.controls import Control, slug
-from sweepbook.model.values import Scalar, in_full
+from sweepbook.model.values import Scalar, format_in_full
 from sweepbook.notebooks.thinning import spread, stop_counts
 
 MOST_STATES = 100_000
@@ -194,7 +194,7 @@ def _option_stops(options: Sequence[Option]) -> tuple[Scalar, ...]:
 
 def _option_name(option: Option) -> str:
     if isinstance(option.value, float) and option.label == str(option.value) and math.isfinite(option.value):
-        return in_full(float(f"{option.value:.12g}"))
+        return format_in_full(float(f"{option.value:.12g}"))
     return "—" if option.label is None else option.label
 
 

@@ -14,7 +14,7 @@ from sweepbook.notebooks.process import Job, NotebookProcess, default_state_erro
 from sweepbook.notebooks.results import Failure, StateResult, WidgetSpec
 from sweepbook.sweep.assemble import assemble
 from sweepbook.sweep.cache.dependencies import Dependencies
-from sweepbook.sweep.column import interned
+from sweepbook.sweep.column import distinct_items
 from sweepbook.sweep.record import Block, record
 from sweepbook.sweep.result import Sweep
 
@@ -121,7 +121,7 @@ class WidgetSweep:
         return is_unchanged and not self.unrepeatable
 
     def result(self) -> SweptWidget:
-        shown, codes = interned(self._shown[position] for position in range(self.grid.size))
+        shown, codes = distinct_items(self._shown[position] for position in range(self.grid.size))
         failed = sorted(self._failures)
         blocks = sorted(self._blocks, key=lambda block: block.start)
         files = dict(sorted(self._files.items()))

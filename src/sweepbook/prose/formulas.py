@@ -13,10 +13,10 @@ from sweepbook.model.values import Tex
 from sweepbook.prose import mathml, references
 from sweepbook.prose.live import Scope
 from sweepbook.prose.markup import element, parse_html
-from sweepbook.prose.numerals import Setting, setting_at
+from sweepbook.prose.numerals import NumberContext, context_at
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.tex import nested, read_display, without_definitions
-from sweepbook.prose.values import Quote, is_quote, read_quote, value_html
+from sweepbook.prose.values import QuotedValue, is_quote, read_quote, value_html
 from sweepbook.sweep.column import Column
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ SHORT_FORMULA, SHORT_PIECES = 14, 5
 class _QuotedValue(NamedTuple):
     """A `\\val` in a formula, and what stands around it."""
 
-    quote: Quote
-    setting: Setting
+    quote: QuotedValue
+    setting: NumberContext
     is_script: bool = False
 
 
@@ -183,7 +183,7 @@ def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> _
             quote = read_quote(renderer, found[1].replace(r"\%", "%"), scope, bare=True)
         pieces.append(tex[place : found.start()])
         is_script = pieces[-1].rstrip().endswith(("^", "_"))
-        values.append(_QuotedValue(quote, setting_at(tex, found.start(), found.end()), is_script))
+        values.append(_QuotedValue(quote, context_at(tex, found.start(), found.end()), is_script))
         place = found.end()
     return _Formula([*pieces, tex[place:]], values, line)
 
@@ -276,10 +276,10 @@ def attached(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     return element("span", {"class": "attached"}, html) if len(node.children) > 1 else html
 
 
-def quoted(renderer: PageRenderer, quote: Quote, line: int) -> str:
+def quoted(renderer: PageRenderer, quote: QuotedValue, line: int) -> str:
     """Any value on its own, a formula or not."""
     if quote.is_tex:
-        return _html(renderer, _Formula(["", ""], [_QuotedValue(quote, Setting())], line))
+        return _html(renderer, _Formula(["", ""], [_QuotedValue(quote, NumberContext())], line))
     return _isolated(renderer, value_html(quote), "auto")
 
 

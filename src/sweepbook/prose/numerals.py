@@ -33,7 +33,7 @@ _ESCAPED = str.maketrans(
 )
 
 
-class Setting(NamedTuple):
+class NumberContext(NamedTuple):
     """Whether a place in a formula brackets a signed number, a product such as 2 × 10⁻⁵ or a complex
     number, and whether it is text."""
 
@@ -59,18 +59,18 @@ class Setting(NamedTuple):
         return rf"\text{{\({maths}\)}}" if self.text else f"{{{maths}}}"
 
 
-def setting_at(tex: str, start: int, end: int) -> Setting:
+def context_at(tex: str, start: int, end: int) -> NumberContext:
     """How a number is read that stands in `tex` between these places."""
     before, after = tex[max(start - _WINDOW, 0) : start], tex[end : end + _WINDOW]
     if (text := _IN_TEXT.search(before)) and text[0].count("$") % 2 == 0:
-        return Setting(text=True)
+        return NumberContext(text=True)
     while True:
         before, after = _TRAILING_SPACE.sub("", before), _LEADING_SPACE.sub("", after)
         if not (after.startswith("}") and (wrapper := _WRAPPER.search(before))):
             break
         before, after = before[: wrapper.start()], after[1:]
     if after.startswith(("^", "!")):
-        return Setting(signed=True, product=True, complex=True)
+        return NumberContext(signed=True, product=True, complex=True)
     if _FRESH_START.search(before) or (before.endswith("|") and before.count("|") % 2 == 1):
-        return Setting(complex=not _TERM_END.match(after))
-    return Setting(signed=True, product=not _OPERATOR.search(before), complex=True)
+        return NumberContext(complex=not _TERM_END.match(after))
+    return NumberContext(signed=True, product=not _OPERATOR.search(before), complex=True)

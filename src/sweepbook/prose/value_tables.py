@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from sweepbook.dollars import split_formulas
-from sweepbook.model.values import Tex, ValueTable, written_rows
+from sweepbook.model.values import Tex, ValueTable, format_rows
 from sweepbook.prose.markup import element
 
 
@@ -31,5 +31,5 @@ def table_html(table: ValueTable, formats: str | Mapping[str, str], typeset: Cal
         return f"<tr>{''.join(cells)}</tr>"
 
     head = f"<thead>{row(table.headings, 'col')}</thead>" if table.headings else ""
-    body = "".join(row(texts, "row") for texts in written_rows(table, formats))
+    body = "".join(row(texts, "row") for texts in format_rows(table, formats))
     return f"<table>{head}<tbody>{body}</tbody></table>" if head or body else ""

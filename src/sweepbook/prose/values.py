@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _QUOTE = re.compile(r"(?:([\w-]++)\.)?([\w-]++(?: [\w-]++)*+)\s*+(?::([^@]*+))?(?:@(.*))?", re.DOTALL)
 
 
-class Quote(NamedTuple):
+class QuotedValue(NamedTuple):
     """A value as prose asks for it. The scope's state is the one to show. A table's `text` is HTML."""
 
     scope: Scope
@@ -49,7 +49,7 @@ def is_quote(renderer: PageRenderer, text: str, scope: Scope | None) -> bool:
     return bool(scope or named)
 
 
-def read_quote(renderer: PageRenderer, text: str, scope: Scope | None, bare: bool) -> Quote:
+def read_quote(renderer: PageRenderer, text: str, scope: Scope | None, bare: bool) -> QuotedValue:
     found = _QUOTE.fullmatch(text.strip())
     if not found:
         raise BookError(
@@ -91,18 +91,20 @@ def _tables(renderer: PageRenderer, scope: Scope, name: str, spec: str) -> Colum
     return column.map(html)
 
 
-def quote_of(renderer: PageRenderer, scope: Scope, name: str, spec: str = "", bare: bool = False) -> Quote:
+def quote_of(
+    renderer: PageRenderer, scope: Scope, name: str, spec: str = "", bare: bool = False
+) -> QuotedValue:
     if scope.sweep.is_table(name):
         if bare:
             raise BookError(f"'{name}' is a table, so it cannot stand in a formula. Write {{{{ {name} }}}}.")
-        return Quote(scope, name, _tables(renderer, scope, name, spec), is_tex=False, is_table=True)
+        return QuotedValue(scope, name, _tables(renderer, scope, name, spec), is_tex=False, is_table=True)
     key = scope.sweep.id, name, spec, bare
     if key not in renderer.book.texts:
         renderer.book.texts[key] = scope.sweep.text(name, spec, bare=bare), scope.sweep.is_tex(name)
-    return Quote(scope, name, *renderer.book.texts[key])
+    return QuotedValue(scope, name, *renderer.book.texts[key])
 
 
-def value_html(quote: Quote) -> str:
+def value_html(quote: QuotedValue) -> str:
     """A value that is no formula."""
     attributes = {"class": "value"} if quote.scope.shown is None else {"data-value": quote.name}
     if quote.scope.slots:

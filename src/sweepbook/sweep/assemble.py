@@ -17,7 +17,7 @@ from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.blame import blamed, defined_at
 from sweepbook.sweep.claims import claimed_at, holds
 from sweepbook.sweep.column import Column, ColumnPart
-from sweepbook.sweep.record import Block, PanelBlock, SeriesBlock, fault, uneven_panels
+from sweepbook.sweep.record import Block, PanelBlock, SeriesBlock, error_in_state, uneven_panels
 from sweepbook.sweep.result import CheckedClaim, Series, Sweep, SweptPanel
 from sweepbook.sweep.summary import FIELDS
 from sweepbook.sweep.whole_figures import assemble_figures
@@ -27,7 +27,7 @@ def _value(illustration: Illustration, name: str, items: list[Any]) -> Column[An
     kinds, shape = set(map(type, items)), illustration.grid.shape
     if type(None) in kinds:
         problem = f"the value '{name}' is missing, though other states have it. Give np.nan for 'undefined'."
-        raise fault(illustration, items.index(None), BookError(problem))
+        raise error_in_state(illustration, items.index(None), BookError(problem))
     zero = illustration.values.get(name, Value()).zero
     # Integers are written as floats only beside other finite numbers.
     if kinds <= {int, float} and any(type(item) is float and math.isfinite(item) for item in items):
@@ -74,7 +74,7 @@ def _check_axes(illustration: Illustration, specs: Column[PanelSpec]) -> None:
                         )
         except BookError as error:
             position = specs.where(spec.__eq__, illustration.grid.shape)[0]
-            raise fault(illustration, int(position), error) from None
+            raise error_in_state(illustration, int(position), error) from None
 
 
 def _series(parts: Sequence[PanelBlock], key: tuple[int, int], shape: tuple[int, ...]) -> Series:
@@ -117,7 +117,7 @@ def _check_table_claims(sweep: Sweep) -> None:
             claimed_at(claim.text, claim.test),
         )
         if np.shape(outcome) == sweep.grid.shape:
-            raise fault(sweep.illustration, int(np.argmin(outcome)), false)
+            raise error_in_state(sweep.illustration, int(np.argmin(outcome)), false)
         raise blamed(false, f"Illustration '{sweep.id}', over its whole table")
 
 
@@ -127,7 +127,9 @@ def assemble(illustration: Illustration, blocks: Sequence[Block]) -> Sweep:
     for block in blocks:
         applied.update(block.claims)
         if len(block.panels) != len(blocks[0].panels):
-            raise fault(illustration, block.start, uneven_panels(len(block.panels), len(blocks[0].panels)))
+            raise error_in_state(
+                illustration, block.start, uneven_panels(len(block.panels), len(blocks[0].panels))
+            )
     for text in (text for text, states in applied.items() if not states):
         problem = f'has a claim that never applies: "{text}" is None in every state.'
         raise BookError(

@@ -24,7 +24,7 @@ def collapsed(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def interned(items: Iterable[U]) -> tuple[list[U], Codes]:
+def distinct_items(items: Iterable[U]) -> tuple[list[U], Codes]:
     """The distinct items in order of appearance, and each item's index among them."""
     places: dict[U, int] = {}
     codes = [places.setdefault(item, len(places)) for item in items]
@@ -42,7 +42,7 @@ class ColumnPart(NamedTuple):
         # Comparing is far quicker than hashing where every state holds the very same object.
         if items.count(items[0]) == len(items):
             return ColumnPart([items[0]], np.zeros(len(items), np.int32))
-        return ColumnPart(*interned(items))
+        return ColumnPart(*distinct_items(items))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +58,13 @@ class Column(Generic[T]):
     @staticmethod
     def of(items: Iterable[U], shape: tuple[int, ...]) -> "Column[U]":
         """From one item for each state, in row-major order."""
-        pool, codes = interned(items)
+        pool, codes = distinct_items(items)
         return Column(pool, collapsed(codes.reshape(shape)))
 
     @staticmethod
     def of_parts(parts: Sequence[ColumnPart], shape: tuple[int, ...]) -> "Column[Any]":
         """From parts that cover the grid in order."""
-        pool, places = interned(chain.from_iterable(part.pool for part in parts))
+        pool, places = distinct_items(chain.from_iterable(part.pool for part in parts))
         starts = np.cumsum([0] + [len(part.pool) for part in parts])
         codes = np.concatenate([part.codes + start for part, start in zip(parts, starts, strict=False)])
         return Column(pool, collapsed(places[codes].reshape(shape)))
@@ -93,7 +93,7 @@ class Column(Generic[T]):
 
     def map(self, function: Callable[[T], U]) -> "Column[U]":
         """Call `function` once for each distinct item."""
-        pool, codes = interned(map(function, self.pool))
+        pool, codes = distinct_items(map(function, self.pool))
         return Column(pool, collapsed(np.asarray(codes[self.codes])))
 
     def items(self) -> list[T]:

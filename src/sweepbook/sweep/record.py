@@ -182,7 +182,7 @@ def record(illustration: Illustration, start: int, stop: int) -> Iterator[Block]
                 if panels and len(view.panels) != len(panels[0]):
                     raise uneven_panels(len(view.panels), len(panels[0]))
             except (Exception, SystemExit) as error:
-                raise fault(illustration, position, error) from None
+                raise error_in_state(illustration, position, error) from None
             finally:
                 close_figures(already_open)
             panels.append(view.panels)
@@ -203,7 +203,7 @@ def uneven_panels(here: int, before: int) -> BookError:
     )
 
 
-def fault(illustration: Illustration, position: int, error: BaseException) -> BookError:
+def error_in_state(illustration: Illustration, position: int, error: BaseException) -> BookError:
     """`error` with the illustration, the state at `position`, and the author's line."""
     state = illustration.grid.describe(illustration.grid.state(position))
     return blamed(error, f"Illustration '{illustration.id}' at {state}", defined_at(illustration.function))

@@ -11,7 +11,7 @@ from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import Grid
 from sweepbook.model.illustrations import Illustration
 from sweepbook.model.scales import Floats
-from sweepbook.model.values import Reported, Tex, Value, ValueTable, with_unit, written, written_rows
+from sweepbook.model.values import Reported, Tex, Value, ValueTable, format_rows, format_value, with_unit
 from sweepbook.model.views import PanelSpec, Words
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.whole_figures import SweptFigures
@@ -100,7 +100,7 @@ class Sweep:
     def text(self, name: str, spec: str = "", *, bare: bool = False) -> Column[str]:
         """A value or control as the reader sees it. `bare` leaves out units and labels, for maths."""
         column = self.column(name)
-        written(1, spec)
+        format_value(1, spec)
         if name in self.grid.names:
             control = self.grid.controls[self.grid.axis(name)]
             write = control.bare if bare else control.text
@@ -112,9 +112,11 @@ class Sweep:
         declared = self.declared(name)
         formats, unit = spec or declared.format, "" if bare else declared.unit
         if isinstance(value, ValueTable):
-            return "; ".join(", ".join(row) for row in (value.headings, *written_rows(value, formats)) if row)
+            return "; ".join(", ".join(row) for row in (value.headings, *format_rows(value, formats)) if row)
         formats = formats if isinstance(formats, str) else ""
         if declared.floor and isinstance(value, float | int) and abs(value) <= declared.floor:
-            return ("<\u00a0" if bare else "less than ") + with_unit(written(declared.floor, formats), unit)
-        text = written(value, formats)
+            return ("<\u00a0" if bare else "less than ") + with_unit(
+                format_value(declared.floor, formats), unit
+            )
+        text = format_value(value, formats)
         return with_unit(f"({text})" if unit and isinstance(value, complex) else text, unit)

@@ -12,7 +12,7 @@ from sweepbook.model.marks.base import Arrays, Inputs, Mark, on_axes, sample, wi
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import ZERO, Path, Shape
 from sweepbook.model.styles import HATCHES, Style
-from sweepbook.model.values import in_full
+from sweepbook.model.values import format_in_full
 
 MOST_READ_ALOUD = 12
 
@@ -81,5 +81,5 @@ class Bars(Mark):
         if not 0 < len(names) <= MOST_READ_ALOUD:
             return ""
         bars = [(x, y) for x, y in zip(arrays["x"], arrays["y"], strict=True) if math.isfinite(x + y)]
-        heights = "; ".join(f"{names[round(x)]}, {in_full(float(f'{y:.3g}'))}" for x, y in bars)
+        heights = "; ".join(f"{names[round(x)]}, {format_in_full(float(f'{y:.3g}'))}" for x, y in bars)
         return ": ".join(filter(None, [label, heights]))

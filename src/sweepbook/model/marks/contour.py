@@ -15,7 +15,7 @@ from sweepbook.model.marks.field import GRID, Field, rising
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import Labels, Path, Shape
 from sweepbook.model.styles import COLORMAPS, DASHES, Style, choice
-from sweepbook.model.values import in_full
+from sweepbook.model.values import format_in_full
 
 # As shares of the axes: how far a label keeps from the panel's edge, and from another label.
 LABEL_MARGIN, LABEL_ROOM = (0.05, 0.05), (0.13, 0.07)
@@ -86,7 +86,7 @@ class Contour(Field):
                 Path(((f"x{n}", f"y{n}"),), style.color, fill="plain", opacity=style.alpha, band=band)
                 for n, band in enumerate(pairwise(levels))
             )
-        texts = tuple(in_full(float(f"{level:.4g}")) for level in levels)
+        texts = tuple(format_in_full(float(f"{level:.4g}")) for level in levels)
         return (
             Path(
                 (("line_x", "line_y"),), style.color, "along", style.size, style.pattern, opacity=style.alpha

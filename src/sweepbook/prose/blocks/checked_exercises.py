@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.grid import Grid, State
-from sweepbook.model.values import Value, with_unit, written
+from sweepbook.model.values import Value, format_value, with_unit
 from sweepbook.prose.blocks import Block
 from sweepbook.prose.goals import goal_column, is_number, read_number
 from sweepbook.prose.live import Scope
@@ -108,10 +108,12 @@ def _tolerance(node: Node, answers: Sequence[object]) -> Tolerance:
 def _answer_text(answer: float, margin: float, declared: Value) -> str:
     """With three digits, or as many more as it takes for the printed answer to be accepted."""
     if isinstance(answer, int) and not _is_percentage(declared):
-        return with_unit(written(answer, ",d"), declared.unit)
+        return with_unit(format_value(answer, ",d"), declared.unit)
     digits = next((n for n in range(3, 17) if abs(float(f"{answer:.{n}g}") - answer) <= margin), 17)
     number = 100 * answer if _is_percentage(declared) else answer
-    text = written(number, ",.0f" if 10**digits <= abs(number) < 1e9 else f"#.{digits}g") if number else "0"
+    text = (
+        format_value(number, ",.0f" if 10**digits <= abs(number) < 1e9 else f"#.{digits}g") if number else "0"
+    )
     return with_unit(text + "%" * _is_percentage(declared), declared.unit)
 
 

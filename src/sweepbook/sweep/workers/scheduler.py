@@ -12,7 +12,7 @@ from sweepbook.errors import BookError
 from sweepbook.sweep.assemble import assemble
 from sweepbook.sweep.cache.dependencies import Dependencies
 from sweepbook.sweep.cache.shared import Exchange
-from sweepbook.sweep.record import fault
+from sweepbook.sweep.record import error_in_state
 from sweepbook.sweep.result import Sweep
 from sweepbook.sweep.workers.models import Models, RangeResult, StateRange, WorkerSetup, run_in_worker
 from sweepbook.sweep.workers.progress import Progress
@@ -211,7 +211,7 @@ class Scheduler:
                 f"the process that ran it crashed ({exit_reason(error)}). "
                 "Look for a fault in compiled code, a call that exits, or a lack of memory."
             )
-            self.queue.fail(task, states.start, fault(task.illustration, states.start, problem))
+            self.queue.fail(task, states.start, error_in_state(task.illustration, states.start, problem))
         task.crashed.append(range(states.start, states.stop))
 
 
