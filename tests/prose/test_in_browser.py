@@ -67,5 +67,7 @@ def test_tabs_and_a_books_own_block_need_no_script(url, visit):
 )
 def test_the_examples_of_the_other_pages(said, name, expected):
     manual = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
-    words = said("\n".join(text for _, text in re.findall(r"(`{3,})markdown\n(.*?)^\1$", manual, re.S | re.M)))
+    words = said(
+        "\n".join(text for _, text in re.findall(r"(`{3,})markdown\n(.*?)^\1$", manual, re.S | re.M))
+    )
     assert [part for part in expected if part not in words] == []

@@ -189,6 +189,30 @@ PIECES = [
         "![a](b 'c')",
     ),
     *(r"\begin{align}", r"\end{align}", r"\label{a}", r"\ref{a}", r"\val{t}"),
+    *(
+        "\n```{note}\n",
+        "\n:::{figure} a\n",
+        "\n```{list-table}\n",
+        "\n```{math}\n",
+        "\n```\n",
+        "\n:name: a\n",
+    ),
+    *(
+        "\n```{solution-start} a\n```\n",
+        "\n```{solution-end}\n```\n",
+        "\n(a)=\n",
+        "{ref}`a`",
+        "{cite}`a`",
+        "^[",
+    ),
+    *("\n::: {#fig-a}\n", "\n::: {#thm-a}\n", "{.content-hidden}", "\n: a {#tbl-a}\n", "\n|a|\n|-|\n", "<b>"),
+    *(
+        "\n/// proof\n    of: a\n",
+        "\n/// profile | a\n",
+        r"\begin{subequations}",
+        r"\end{subequations}",
+        "\n# ",
+    ),
 ]
 
 

@@ -83,6 +83,8 @@ def test_a_block_may_be_for_some_media(page, said):
         ("/// profil | teacher\n///", ":1: There is no block 'profil'"),
         ("/// solution\n    profiel: teacher\n///", ":2: The block 'solution' has no option 'profiel'"),
         ("/// solution\nprofile: teacher\n///", ":2: Indent the option 'profile'"),
+        ("/// html | div\n\n    profile: teacher\n///", ":3: Indent the option 'profile'"),
+        ("```{note}\n:profiles: teacher\n```", "Did you mean 'profile'"),
         ('::: {.content-visible when-profil="a"}\n:::', "Did you mean 'when-profile'"),
         ('::: {.content-visible when-profile = "a"}\n:::', ":1: This div cannot be read"),
         ("/// profile | a\n::: x\n///\nsecret\n:::", ":2: The block 'div' is not closed"),

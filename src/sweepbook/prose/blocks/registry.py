@@ -113,9 +113,6 @@ def _unknown(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     # Here a slip of the pen would lose a figure, or show an answer or a branch that should be hidden.
     if scope or meant in (["illustration"], ["profile"]) or re.fullmatch(r"[\w.]+:[^\W\d]\w*", node.text):
         raise BookError(f"{message} {suggest(node.name, known)} {own}")
-    for option in node.attrs:
-        if get_close_matches(option.lower(), ["profile"], cutoff=0.8):
-            raise BookError(f"{message} Is its option '{option}' meant to be 'profile'?")
     if meant:
         renderer.warn(f"{message} Did you mean '{meant[0]}'? It is shown as a note. {own}", node.line)
     name = "details" if node.name.startswith("details-") else "admonition"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 
 from sweepbook.errors import BookError, Where, suggest
 from sweepbook.prose.syntax.nodes import Node
@@ -20,6 +21,7 @@ FORMATS = {
 }
 _CONDITIONS = ("when-profile", "unless-profile", "when-format", "unless-format")
 _CLASSES = ("content-visible", "content-hidden")
+_STRAY = re.compile(r"\s*:?profile:")
 _NAME = re.compile(r"\w[\w.-]*")
 
 
@@ -32,6 +34,20 @@ def conditions_of(attributes: dict[str, str]) -> dict[str, str]:
     }
     classes = [name for name in attributes.get("class", "").split() if name in _CLASSES]
     return found | ({"class": " ".join(classes)} if classes else {})
+
+
+def check_profile_option(block: Node, file: str) -> None:
+    """Refuse a `profile` that is misspelt or out of place, since its block would be shown to everybody."""
+    for option in block.attrs:
+        if option != "profile" and get_close_matches(option.lower(), ["profile"], cutoff=0.85):
+            message = f"The block '{block.name}' has no option '{option}'. Did you mean 'profile'?"
+            raise BookError(message, Where(file, block.line_of(option)))
+    for first in block.children[:1]:
+        words = first.children[0] if first.kind == "paragraph" and first.children else first
+        if (words.kind == "text" or (words.kind, words.name) == ("code", "")) and _STRAY.match(words.text):
+            advice = "Put" if block.kind == "directive" else "Indent"
+            message = f"{advice} the option 'profile' right under the block's first line."
+            raise BookError(message, Where(file, first.line))
 
 
 def _is_conditional(node: Node) -> bool:

@@ -87,7 +87,7 @@ class InlineParser:
                 warning(line, "This comment is never closed, so all after it is left out. End it with -->.")
             ]
         for token in html_tokens(html):
-            if token.name in _VERBATIM and token.kind != "empty":
+            if token.name in _VERBATIM and token.name in self.closed and token.kind != "empty":
                 verbatim = max(verbatim + (-1 if token.kind == "end" else 1), 0)
             if token.kind == "text" and "<!--" in token.source and not verbatim:
                 message = (
@@ -95,7 +95,7 @@ class InlineParser:
                 )
                 start = line + token.source.count("\n", 0, token.source.index("<!--"))
                 raise BookError(message, Where(self.env["file"], start))
-            if token.kind == "text" and not verbatim and re.search(r"[$\\{]", token.source):
+            if token.kind == "text" and not verbatim and re.search(r"[$\\{<]", token.source):
                 nodes += self.nodes(html_text_tokens(token.source, self.env), token.source, line, linked=True)
             else:
                 nodes += tag_nodes(token, line, self.closed)

@@ -85,12 +85,16 @@ class _Tokenizer(HTMLParser):
 
 def html_tokens(html: str) -> Iterator[HtmlToken]:
     tokenizer = _Tokenizer()
+    # What follows the last bracket is text, and the parser would search it again for each tag begun there.
+    html, rest = html[: (end := html.rfind(">") + 1)], html[end:]
     tokenizer.feed(html)
     tokenizer.close()
     line_starts = [0, *(found.end() for found in re.finditer("\n", html))]
     places = [line_starts[line - 1] + column for (line, column), _, _ in tokenizer.starts]
     for (_, kind, name), start, end in zip(tokenizer.starts, places, [*places[1:], len(html)], strict=False):
         yield HtmlToken(kind, name, html[start:end])
+    if rest:
+        yield HtmlToken("text", "", rest)
 
 
 def closed_tags(text: str) -> set[str]:

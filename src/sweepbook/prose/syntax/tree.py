@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.syntax import myst
-from sweepbook.prose.syntax.conditions import Pruner, conditions_of
+from sweepbook.prose.syntax.conditions import Pruner, check_profile_option, conditions_of
 from sweepbook.prose.syntax.directives import Directives
 from sweepbook.prose.syntax.inline import InlineParser, attributes_of, push
 from sweepbook.prose.syntax.nodes import Node, as_data, from_data, warning
@@ -194,6 +194,8 @@ class PageParser:
 
     def _closed(self, node: Node) -> list[Node]:
         """What a node stands for, now that all its content is known."""
+        if node.kind in ("block", "directive", "div"):
+            check_profile_option(node, self._including[-1])
         if node.kind == "directive":
             return Directives(self, self._inline).nodes(node)
         return from_div(node) if node.kind == "div" else [node]
