@@ -12,12 +12,13 @@ function staysWithNext(element) {
 }
 
 /**
- * A fold is open on paper, so a float may stand between two of its own blocks.
+ * A fold is open on paper, so a float may stand between two of its own blocks, unless it is kept whole.
  * @param {Element} element
  * @returns {Element[]}
  */
 function blocks(element) {
-  return element.matches(".fold, .case, .when") ? [...element.children].flatMap(blocks) : [element];
+  const opens = element.matches(".fold, .case, .when") && getComputedStyle(element).breakInside !== "avoid";
+  return opens ? [...element.children].flatMap(blocks) : [element];
 }
 
 /** @param {Element} element */
@@ -29,8 +30,8 @@ function* blocksAfter(element) {
 export function placeFloats(section) {
   for (const float of section.querySelectorAll(FLOATS)) {
     let before = float.previousElementSibling;
-    const page = before && pagesOf(before, section)?.last;
-    if (!(page < pagesOf(float, section)?.first) || page === null) continue;
+    const page = before ? pagesOf(before, section)?.last : undefined;
+    if (!(page < pagesOf(float, section)?.first)) continue;
     const group = [float];
     while (group.at(-1).nextElementSibling?.matches(FLOATS)) group.push(group.at(-1).nextElementSibling);
     for (const each of group) each.remove();
