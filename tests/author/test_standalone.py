@@ -1,7 +1,7 @@
 import pytest
 from support import HEAT, axe_violations, heat_book, plotted, served, settle, slide
 
-from sweepbook import BookError
+from sweepbook import BookError, export_html
 from sweepbook.book import read_book
 from sweepbook.cli import main
 from sweepbook.publish.standalone import StandaloneWriter
@@ -168,3 +168,19 @@ def test_a_notebook_cell_shows_the_live_figure_at_its_own_height(tmp_path, visit
     first.wait_for_function(fits)
     first.locator(".checks summary").click()
     first.wait_for_function(fits)
+
+
+def test_a_plotly_figure_brings_its_own_plotly(tmp_path, visit):
+    model = """
+        import plotly.graph_objects as go
+        from sweepbook import Panel, Slider, View, illustration
+
+        @illustration("pie", k=Slider(1, 3))
+        def pie(k):
+            return View(Panel(go.Figure(go.Pie(labels=["a", "b"], values=[k, 1])), alt="A pie"))
+    """
+    book = heat_book(tmp_path, **{"pie.py": model, "content/index.md": "/// illustration | pie:pie\n///"})
+    (path,) = export_html(book, strict=True).paths
+    page = visit(path.as_uri())
+    slide(page, "pie", "k", 2)
+    page.locator(".pielayer").get_by_text("75%").wait_for()

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from html import unescape
 from pathlib import Path
 
 from markupsafe import Markup
@@ -51,7 +52,7 @@ class Embedder:
     def files(self, settings: object, html: str) -> dict[str, str]:
         """Each file that the script's settings or the HTML name, and each folder of tiles that those name."""
         found: dict[str, str] = {}
-        waiting = [json.dumps(settings).encode(), html.encode()]
+        waiting = [json.dumps(settings).encode(), unescape(html).encode()]
         while waiting:
             for name in dict.fromkeys(map(bytes.decode, _NAMED.findall(waiting.pop()))):
                 urls = [url for url in self.assets.files if url == name or url.startswith(f"{name}/")]

@@ -47,6 +47,7 @@ def environment(root: Path, settings: Settings) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # Folding constants takes longer than it saves in one build.
         bytecode_cache=_COMPILED,
     )
     env.globals |= {"settings": settings, "words": WORDS | settings.words, "theme": theme}
