@@ -133,7 +133,7 @@ def _field(renderer: PageRenderer, parts: tuple[str, ...]) -> Markup:
     return Markup(renderer.html(nodes, None))
 
 
-def listed(renderer: PageRenderer) -> str:
+def reference_list(renderer: PageRenderer) -> str:
     """The works that this page cites."""
     works = [
         (work, _year(renderer, work), {name: _field(renderer, text) for name, text in work.fields.items()})

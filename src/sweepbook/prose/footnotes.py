@@ -76,7 +76,7 @@ def _warn_of_lost_notes(renderer: PageRenderer) -> None:
             renderer.warn(f"Nothing marks the footnote [^{node.name}], so it is left out.", node.line)
 
 
-def gathered(renderer: PageRenderer) -> str:
+def footnote_list(renderer: PageRenderer) -> str:
     notes = []
     # The list grows under the loop when one footnote marks another.
     for number, node in enumerate(renderer.footnotes.order, 1):

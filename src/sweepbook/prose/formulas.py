@@ -1,23 +1,23 @@
-"""Formulas on a page: their numbers, their references, and the live values in them."""
+"""Formulas and values on a page, with the numbers of displays and the references within them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from sweepbook.dollars import COMMAND
 from sweepbook.errors import BookError
-from sweepbook.model.values import Tex
-from sweepbook.prose import mathml, references
+from sweepbook.prose import references
 from sweepbook.prose.live import Scope
-from sweepbook.prose.markup import element, parse_html
+from sweepbook.prose.live_formulas import Formula, ValueInFormula, formula_html, with_direction
+from sweepbook.prose.markup import element
 from sweepbook.prose.numerals import NumberContext, context_at
+from sweepbook.prose.page import words_of
 from sweepbook.prose.syntax.nodes import Node
-from sweepbook.prose.tex import nested, read_display, without_definitions
+from sweepbook.prose.tex import made_nestable, read_display, without_definitions
 from sweepbook.prose.values import QuotedValue, is_quote, read_quote, value_html
-from sweepbook.sweep.column import Column
 
 if TYPE_CHECKING:
     from sweepbook.prose.label_index import LabelIndex
@@ -28,153 +28,20 @@ _BRACED = re.compile(r"\{\{( *+)(\w++)(:[^{} ]++)? *+\}\}")
 _REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*+)\}")
 _NEEDS_THE_PAGE = re.compile(r"\\(?:val|eqref|ref)\b")
 _NAMED = re.compile(r"\s*+(?:([\w-]++)\.)?([^\W\d][\w-]*+)\s*+(?:[:|@.].*)?", re.DOTALL)
-# A live number is typeset as this stand-in and its index, and then swapped for its text.
-_STAND_IN = "80706050"
 # A formula of so many characters, and of so many pieces between relations and operators, is not broken.
 SHORT_FORMULA, SHORT_PIECES = 14, 5
 
 
-class _QuotedValue(NamedTuple):
-    """A `\\val` in a formula, and what stands around it."""
-
-    quote: QuotedValue
-    setting: NumberContext
-    is_script: bool = False
-
-
-class _Formula(NamedTuple):
-    """TeX in pieces, with a value to go between each piece and the next."""
-
-    pieces: list[str]
-    values: list[_QuotedValue]
-    line: int
-    display: bool = False
-    numbers: tuple[str, ...] = ()
-
-    def tex(self, fillings: Iterable[str]) -> str:
-        return "".join(piece + filling for piece, filling in zip(self.pieces, [*fillings, ""], strict=True))
-
-    def typeset(self, renderer: PageRenderer, fillings: Iterable[str]) -> str:
-        html = renderer.typeset(self.tex(fillings), self.line, self.display)
-        html = mathml.with_row_numbers(html, self.numbers) if self.numbers else html
-        return mathml.for_readers(html) if renderer.medium.mathml_only else html
-
-
-def _filling(each: _QuotedValue, value: object, text: str) -> str:
-    if not isinstance(value, Tex):
-        return each.setting.tex(text)
-    tex = without_definitions(value.replace("\n", " "))[0]
-    if each.setting.text:
-        return rf"\text{{\({tex}\)}}"
-    return f"{{{tex}}}" if each.is_script else f" {tex} "
-
-
-def _filled_now(each: _QuotedValue) -> str:
-    scope = each.quote.scope
-    return _filling(each, scope.sweep.column(each.quote.name).at(scope.state), each.quote.now)
-
-
-def _with_live_numbers(renderer: PageRenderer, formula: _Formula, scope: Scope) -> str:
-    """Typeset once, with a slot on each number."""
-    fillings, live = [], {}
-    for index, each in enumerate(formula.values):
-        if each.quote.scope.slots and scope.slots:
-            column = each.quote.text.map(each.setting.bracketed)
-            live[index] = (
-                each.quote.name,
-                scope.slots.place(column),
-                escape(column.at(scope.state), quote=False),
-            )
-        fillings.append(
-            rf"{{\htmlData{{sweep={index}}}{{{_STAND_IN}{index:04}}}}}"
-            if index in live
-            else _filled_now(each)
-        )
-
-    body = parse_html(mathml.without_source(formula.typeset(renderer, fillings)))
-    for holder in body.css("[data-sweep]"):
-        runs = list(holder.iter())
-        if runs and all(run.text(deep=False).isdigit() for run in runs):
-            name, slot, text = live[int(holder.attrs["data-sweep"] or 0)]
-            attributes = {"class": runs[-1].attrs["class"] or "", "data-value": name, "data-slot": str(slot)}
-            del holder.attrs["data-sweep"]
-            holder.inner_html = element("span", attributes, text)
-    for token in body.css("mn, mtext, mi"):
-        if _STAND_IN in (words := token.text(deep=False)):
-            attributes = {key: value or "" for key, value in token.attributes.items()}
-            parts = [
-                element("mn", attributes | {"data-slot": str(live[int(part)][1])}, live[int(part)][2])
-                if position % 2
-                else element(token.tag or "", attributes, escape(part))
-                for position, part in enumerate(re.split(rf"{_STAND_IN}(\d{{4}})", words))
-                if part
-            ]
-            token.inner_html = parts[0] if len(parts) == 1 else element("mrow", {}, "".join(parts))
-            token.unwrap()
-    html = body.inner_html or ""
-    return _for_each_state(renderer, formula, scope) if _STAND_IN in html else html
-
-
-def _for_each_state(renderer: PageRenderer, formula: _Formula, scope: Scope, name: str = "") -> str:
-    """Typeset once for each distinct formula, and only for states in which a reader meets it."""
-    assert scope.slots
-    assert scope.shown
-    shown = scope.shown
-
-    def fillings(each: _QuotedValue) -> Column[str]:
-        if not each.quote.scope.slots:
-            return shown.map(lambda _: _filled_now(each))
-        pairs = Column.zip(scope.sweep.column(each.quote.name), each.quote.text)
-        return pairs.map(lambda pair: _filling(each, *pair))
-
-    rows = Column.zip(shown, *map(fillings, formula.values))
-    renderer.book.typesetter.prefetch(
-        ((formula.tex(row[1:]), formula.display) for row in rows.pool if row[0]), renderer.macros
-    )
-
-    def html(row: tuple[Any, ...]) -> str:
-        try:
-            return mathml.without_source(formula.typeset(renderer, list(row[1:]))) if row[0] else ""
-        except BookError as error:
-            grid = scope.sweep.grid
-            state = grid.describe(grid.state(int(rows.where(row.__eq__, grid.shape)[0])))
-            raise BookError(f"At {state}: {error.message}", error.where) from None
-
-    column = rows.map(html)
-    attributes = {"data-slot": str(scope.slots.place(column)), "data-html": ""}
-    return element("span", ({"data-value": name} if name else {}) | attributes, column.at(scope.state))
-
-
-def _isolated(renderer: PageRenderer, html: str, direction: str) -> str:
-    """In a book that runs from right to left, formulas and numbers keep their own direction."""
-    return element("span", {"dir": direction}, html) if renderer.book.settings.direction == "rtl" else html
-
-
-def _html(renderer: PageRenderer, formula: _Formula) -> str:
-    renderer.has_maths = True
-    return _isolated(renderer, _typeset(renderer, formula), "ltr")
-
-
-def _typeset(renderer: PageRenderer, formula: _Formula) -> str:
-    live = [each.quote for each in formula.values if each.quote.scope.slots]
-    if not live:
-        return formula.typeset(renderer, [_filled_now(each) for each in formula.values])
-    if not any(quote.is_tex for quote in live):
-        return _with_live_numbers(renderer, formula, live[0].scope)
-    alone = len(formula.values) == 1 and not "".join(formula.pieces).strip()
-    return _for_each_state(renderer, formula, live[0].scope, live[0].name if alone else "")
-
-
-def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> _Formula:
+def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> Formula:
     def number(found: re.Match[str]) -> str:
         label = references.find(
             renderer, found[2].strip(), line + tex.count("\n", 0, found.start()), found[1]
         )
-        text = (label.number or label.id) if label else "??"
+        text = (label.number or re.sub(r"[\\{}$&#%_^~]", " ", words_of(label.node))) if label else "??"
         return rf"\text{{({text})}}" if found[1] == "eqref" else rf"\text{{{text}}}"
 
     if not _NEEDS_THE_PAGE.search(tex):
-        return _Formula([tex], [], line)
+        return Formula([tex], [], line)
     tex = _REFERENCE.sub(number, tex)
     pieces, values, place = [], [], 0
     # A book that has no illustration to hand may mean a \val of its own.
@@ -183,9 +50,9 @@ def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> _
             quote = read_quote(renderer, found[1].replace(r"\%", "%"), scope, bare=True)
         pieces.append(tex[place : found.start()])
         is_script = pieces[-1].rstrip().endswith(("^", "_"))
-        values.append(_QuotedValue(quote, context_at(tex, found.start(), found.end()), is_script))
+        values.append(ValueInFormula(quote, context_at(tex, found.start(), found.end()), is_script))
         place = found.end()
-    return _Formula([*pieces, tex[place:]], values, line)
+    return Formula([*pieces, tex[place:]], values, line)
 
 
 def _numbered_tex(index: LabelIndex, node: Node, tex: str) -> tuple[str, tuple[str, ...], bool]:
@@ -209,14 +76,14 @@ def fixed_formulas(index: LabelIndex, tree: Node, macros: dict[str, str]) -> Ite
         if node.kind == "maths" and not _NEEDS_THE_PAGE.search(node.text):
             (tex, defined), is_display = without_definitions(node.text), node.name == "display"
             macros |= defined
-            yield _numbered_tex(index, node, tex)[0] if is_display else nested(tex), is_display
+            yield _numbered_tex(index, node, tex)[0] if is_display else made_nestable(tex), is_display
 
 
 def _display(renderer: PageRenderer, node: Node, tex: str, scope: Scope | None) -> str:
     tex, numbers, several = _numbered_tex(renderer.book.label_index, node, tex)
     formula = _read(renderer, tex, node.line, scope)
     cells = tuple(f"({references.plain_number(number)})" for number in numbers if number)
-    html = _html(renderer, formula._replace(display=True, numbers=cells if several else ()))
+    html = formula_html(renderer, formula._replace(display=True, numbers=cells if several else ()))
     number = references.number_html(renderer, numbers[0], node.line) if numbers[0] and not several else ""
     id = renderer.book.label_index.ids.get(node, "")
     return renderer.fill(
@@ -247,7 +114,7 @@ def maths(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     try:
         if node.name == "display":
             return _display(renderer, node, tex, scope)
-        return _html(renderer, _read(renderer, nested(tex), node.line, scope))
+        return formula_html(renderer, _read(renderer, made_nestable(tex), node.line, scope))
     except BookError as error:
         # A notebook was written for MathJax, which knows more commands and shows the rest in red.
         if renderer.page.parser.dialect != "jupyter" or scope:
@@ -279,8 +146,9 @@ def attached(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
 def quoted(renderer: PageRenderer, quote: QuotedValue, line: int) -> str:
     """Any value on its own, a formula or not."""
     if quote.is_tex:
-        return _html(renderer, _Formula(["", ""], [_QuotedValue(quote, NumberContext())], line))
-    return _isolated(renderer, value_html(quote), "auto")
+        return formula_html(renderer, Formula(["", ""], [ValueInFormula(quote, NumberContext())], line))
+    html = value_html(quote)
+    return with_direction(renderer, html, "auto") if html.startswith("<span") else html
 
 
 def _check_as_typed(renderer: PageRenderer, node: Node) -> None:

@@ -17,7 +17,7 @@ from sweepbook.prose.label_index import loose_id
 from sweepbook.prose.live import Scope
 from sweepbook.prose.manuscript import Manuscript
 from sweepbook.prose.markup import element, start_tag
-from sweepbook.prose.normalize_html import modern
+from sweepbook.prose.normalize_html import modernized_tag
 from sweepbook.prose.page import CONTENT, words_of
 from sweepbook.prose.syntax.nodes import Node
 
@@ -192,13 +192,13 @@ def _image_tag(renderer: PageRenderer, attributes: dict[str, str], line: int) ->
     """An `<img>`, or its description where the medium cannot hold it."""
     source, described = attributes["src"], escape(attributes.get("alt", ""))
     if _EXTERNAL.match(source):
-        return start_tag(*modern("img", attributes))
+        return start_tag(*modernized_tag("img", attributes))
     if url := _target(renderer, re.split("[?#]", source)[0], line, "image"):
         renderer.images[url] = None
         attributes = attributes | {"src": renderer.address(url)}
     elif not renderer.medium.interactive:
         return element("span", {"class": "missing-image"}, described)
-    return start_tag(*modern("img", attributes))
+    return start_tag(*modernized_tag("img", attributes))
 
 
 def image(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:

@@ -37,7 +37,7 @@ def without_control_characters(html: str) -> str:
     return _NOT_XML.sub("", html)
 
 
-def modern(name: str, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
+def modernized_tag(name: str, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
     """A tag with its presentational habits moved into `style`, and nothing that XHTML refuses."""
     name, style = _OBSOLETE.get(name, (name, ""))
     styles, kept = [style], {}
@@ -77,7 +77,7 @@ def _xhtml_tags(node: LexborNode, within: str) -> tuple[str, str | None]:
         }
         attributes |= _NAMESPACES.get(name, {})
     else:
-        name, attributes = modern(name, attributes)
+        name, attributes = modernized_tag(name, attributes)
     return start_tag(name, attributes), None if name in VOID else f"</{name}>"
 
 

@@ -61,8 +61,8 @@ _NODE_RENDERERS = {
 
 def _page_html(renderer: PageRenderer) -> str:
     html = renderer.html(renderer.page.tree.children, None)
-    notes = footnotes.gathered(renderer)
-    parts, xhtml = [html, citations.listed(renderer), notes], renderer.medium.xhtml
+    notes = footnotes.footnote_list(renderer)
+    parts, xhtml = [html, citations.reference_list(renderer), notes], renderer.medium.xhtml
     return "".join(normalized_html(part, xhtml) if xhtml or renderer.has_raw_html else part for part in parts)
 
 

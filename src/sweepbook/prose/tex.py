@@ -126,7 +126,7 @@ class Display:
     closing: str
 
 
-def nested(tex: str) -> str:
+def made_nestable(tex: str) -> str:
     """`tex`, with each environment that must stand alone changed to one that may stand anywhere."""
     if "\\end" not in tex:
         return tex
@@ -178,17 +178,19 @@ def read_display(tex: str, label: str = "") -> Display:
         if is_aligned or any(row.strip() for row, _ in rows[1:]):
             name = "aligned" if is_aligned else "gathered"
             tex = rf"\begin{{{name}}}{tex}\end{{{name}}}"
-        return Display("", (_row(nested(tex), "", False, label),), "")
+        return Display("", (_row(made_nestable(tex), "", False, label),), "")
     lead, name, numbered, body = outer[1], outer[2], not outer[3], body[outer.end() :] + rest
     if name in ("equation", "displaymath"):
-        return Display("", (_row(lead + nested(body), "", numbered and name == "equation", label),), "")
+        return Display(
+            "", (_row(lead + made_nestable(body), "", numbered and name == "equation", label),), ""
+        )
     rows = list(_split(re.sub(r"&([^&\n]{0,16})&", r"&\1 ", body) if name == "eqnarray" else body))
     if len(rows) > 1 and not rows[-1][0].strip():
         rows[-2:] = [(rows[-2][0], "")]
     if name == "multline" or len(rows) == 1 or label:
-        return Display("", (_row(nested(tex), "", numbered, label),), "")
+        return Display("", (_row(made_nestable(tex), "", numbered, label),), "")
     name = name if name in ("gather", "alignat") else "align"
-    read = tuple(_row(nested(row), ending, numbered) for row, ending in rows)
+    read = tuple(_row(made_nestable(row), ending, numbered) for row, ending in rows)
     return Display(rf"{lead}\begin{{{name}*}}", read, rf"\end{{{name}*}}")
 
 

@@ -33,11 +33,19 @@ def _titled_block(div: Node, name: str, options: dict[str, str]) -> Node:
     return Node("block", div.line, name, title, options | label, children)
 
 
+def _is_row(div: Node) -> bool:
+    return (
+        "layout-ncol" in div.attrs or "layout" in div.attrs or "columns" in div.attrs.get("class", "").split()
+    )
+
+
 def _captioned(div: Node, counter: str) -> Node:
     """The div's last paragraph is the caption of the rest."""
     has_caption = len(div.children) > 1 and div.children[-1].kind == "paragraph"
     content = div.children[:-1] if has_caption else div.children
     caption = Node("caption", div.line, children=div.children[len(content) :])
+    if _is_row(div):
+        content = [Node("element", div.line, "div", attrs={"class": "side-by-side"}, children=content)]
     return figure(Node("group", div.line, children=content), caption, div.attrs["id"], counter)
 
 
@@ -59,8 +67,7 @@ def _converted(div: Node, classes: list[str]) -> Node:
         )
     if "panel-tabset" in classes and div.children and div.children[0].kind == "heading":
         return _tabs(div)
-    is_row = any(key.startswith("layout") for key in div.attrs) or "columns" in classes
-    attributes = {"class": " ".join(classes + ["side-by-side"] * is_row), "id": div.attrs.get("id", "")}
+    attributes = {"class": " ".join(classes + ["side-by-side"] * _is_row(div)), "id": div.attrs.get("id", "")}
     given = {key: text for key, text in attributes.items() if text}
     return Node("element" if given else "group", div.line, "div" * bool(given), "", given, div.children)
 
