@@ -99,7 +99,8 @@ def test_a_table_is_numbered_under_its_caption(dom, text):
 
 
 def test_figures_within_a_figure_take_letters(book, said):
-    text = "::: {#fig-two layout-ncol=2}\n![L](p.png){#fig-l}\n\n![R](p.png){#fig-r}\n\nBoth\n:::\n\n![N](p.png){#fig-n}"
+    text = "::: {#fig-two layout-ncol=2}\n"
+    text += "![L](p.png){#fig-l}\n\n![R](p.png){#fig-r}\n\nBoth\n:::\n\n![N](p.png){#fig-n}"
     (rendered,) = book({"index.md": text + "\n\n@fig-r", "p.png": b""})
     assert re.findall(r"Figure (\w+)", said(rendered)) == ["1a", "1b", "1", "2", "1b"]
     assert '<div class="side-by-side"><figure' in rendered.html
