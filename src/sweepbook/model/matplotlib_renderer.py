@@ -7,6 +7,7 @@ be parsed again to be cut and rounded.
 import base64
 import hashlib
 import math
+import sys
 from collections import Counter
 from functools import lru_cache
 from io import BytesIO
@@ -74,12 +75,12 @@ def _matrix(transform: Affine2D) -> str:
     return f" transform='matrix({a:.6g} {b:.6g} {c:.6g} {d:.6g} {e:.0f} {f:.0f})'"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _measured(text: str, font: FontProperties, math: Any, _settings: str) -> tuple[float, float, float]:
     return text_to_path.get_text_width_height_descent(text, font, math)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _lettering(
     text: str, font: FontProperties, math: Any, _settings: str, **shaping: Any
 ) -> _Lettering | None:
@@ -101,7 +102,7 @@ def _lettering(
         own = glyph[contour] == number
         origin = points[own][0]
         data = path_data(_whole(np.round(points[own] - origin, 3)), codes[own])
-        glyphs.append(f"<path id='{_id(data)}' d='{data}'/>")
+        glyphs.append(sys.intern(f"<path id='{_id(data)}' d='{data}'/>"))
         uses.append(f"<use href='#{_id(data)}' x='{origin[0]:.0f}' y='{origin[1]:.0f}'/>")
     (left, bottom), (right, top) = points.min(axis=0), points.max(axis=0)
     corners = np.array([[left, bottom], [left, top], [right, bottom], [right, top]])

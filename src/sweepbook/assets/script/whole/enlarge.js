@@ -12,7 +12,7 @@ export function offerEnlarging(holder, ill) {
   if (scope.querySelector(".enlarge")) return;
   const figures = () => (ill ? [...scope.querySelectorAll(".matplotlib-figure")] : [holder]);
   const button = Object.assign(document.createElement("button"), { type: "button", className: "enlarge" });
-  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="M10 2h4v4M14 2 9.5 6.5M6 14H2v-4M2 14l4.5-4.5"/></svg>`;
+  button.innerHTML = `<svg class="sign" viewBox="0 0 16 16" aria-hidden="true"><path d="M10 2h4v4M14 2 9.5 6.5M6 14H2v-4M2 14l4.5-4.5"/></svg>`;
   button.title = sweepbook.word("enlarge");
   button.setAttribute("aria-label", button.title);
   button.setAttribute("aria-pressed", "false");
