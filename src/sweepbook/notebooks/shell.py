@@ -4,6 +4,7 @@
 
 import io
 import logging
+import os
 import re
 import sys
 import time
@@ -12,6 +13,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
@@ -21,6 +23,7 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils import process
 from traitlets.config import Config
 
 from sweepbook.missing_packages import install_hint
@@ -73,10 +76,22 @@ class Area:
 
 
 class _Stream(io.TextIOBase):
+    """Python's side of a standard stream. Compiled code and other programs write to a file in `folder`."""
+
     encoding = "utf-8"
 
-    def __init__(self, shell: "NotebookShell", name: Literal["stdout", "stderr"]) -> None:
+    def __init__(self, shell: "NotebookShell", name: Literal["stdout", "stderr"], folder: str) -> None:
         self.shell, self.name = shell, name
+        with (path := Path(folder, name)).open("ab") as file:
+            os.dup2(file.fileno(), self.fileno())
+        self._file = path.open("rb")
+
+    def fileno(self) -> int:
+        return 1 if self.name == "stdout" else 2
+
+    def from_outside(self) -> str:
+        """What has reached the file since the last call."""
+        return self._file.read().decode(errors="replace")
 
     def writable(self) -> bool:
         return True
@@ -156,14 +171,14 @@ class NotebookShell(InteractiveShell):
             displayhook_class=_ResultHook,
             compiler_class=_Compiler,
         )
-        shell._take_over()
+        shell._take_over(folder)
         return shell
 
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)
         self.configurables.append(self.display_formatter)
 
-    def _take_over(self) -> None:
+    def _take_over(self, folder: str) -> None:
         self.cell_area, self.skipped = Area(), list[str]()
         self.widget_areas: dict[Any, Area] = {}
         self.live_figures: LiveFigures | None = None
@@ -172,7 +187,8 @@ class NotebookShell(InteractiveShell):
         self._displays: dict[str, list[tuple[list[Item], int]]] = {}
         # An Output widget captures only under a kernel that is answering a request.
         self.kernel = SimpleNamespace(get_parent=lambda *_: {"header": {"msg_id": "cell"}})
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Stream(self, "stdout"), _Stream(self, "stderr")
+        self._streams = _Stream(self, "stdout", folder), _Stream(self, "stderr", folder)
+        sys.stdin, (sys.stdout, sys.stderr) = io.StringIO(), self._streams
         warnings.showwarning = self._show_warning
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
@@ -221,7 +237,11 @@ class NotebookShell(InteractiveShell):
         self.cell_area, self.compile.position = Area(), position  # type: ignore[attr-defined]
         if self.live_figures:
             self.live_figures.start_cell()
+        for stream in self._streams:
+            stream.from_outside()  # It is from a widget's states.
         succeeded = self.run_cell(source, store_history=True).success
+        for stream in self._streams:
+            stream.write(stream.from_outside())
         for figure in self.live_figures.changed() if self.live_figures else ():
             self._draw(figure)
         # A figure that cannot be drawn fails after the cell's own code has succeeded.
@@ -281,8 +301,11 @@ class NotebookShell(InteractiveShell):
         return "\n".join(line for line in lines if not is_install(line)).strip()
 
     def system(self, cmd: str) -> None:
-        if self._without_installs(cmd := self.var_expand(cmd, depth=1)):
-            self.system_piped(cmd.replace("{", "{{").replace("}", "}}").replace("$", "$$"))
+        if command := self._without_installs(self.var_expand(cmd, depth=1)):
+            self.user_ns["_exit_code"] = process.system(command)
+
+    def ask_exit(self) -> None:
+        """The later cells still run."""
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         return super().getoutput(cmd, split, depth + 1) if self._without_installs(cmd) else []
