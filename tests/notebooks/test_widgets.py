@@ -153,6 +153,15 @@ def test_all_that_a_widget_shows_follows_its_controls(widgets, visit):
         assert picture_with("period 3.0") == default
 
 
+def test_one_replay_serves_all_of_a_notebooks_widgets(site, ipynb, tmp_path):
+    log = tmp_path / "log"
+    count = f"print('run', file=open({str(log)!r}, 'a'), flush=True)"
+    shared = "fig, ax = plt.subplots(); slider = IntSlider(max=2)"
+    widget = "interact(lambda n: n, n=slider);"
+    site({"a.ipynb": ipynb(IMPORTS, count, shared, widget, widget, widget)}, jobs=1)
+    assert log.read_text().split() == ["run", "run"]
+
+
 def test_diff_guards_what_a_widget_draws_and_prints(tmp_path, ipynb):
     def changes(top, word, **options):
         cell = f"@interact(n=(1, 2))\ndef f(n):\n    plt.plot([0, n * {top}]); print('{word}')"
@@ -179,10 +188,17 @@ def test_the_site_is_the_same_on_one_core_and_on_two(tmp_path, site_in, ipynb):
             "1 / (n - 1)",
             "cell 2, line 3: In its default state, the widget 'f' of cell 2 failed with ZeroDivisionError",
         ),
-        ("while n == 2: pass", "cell 2, line 1: At n=2, the widget 'f' was stopped"),
+        ("n == 2 and sum(range(10**12))", "cell 2, line 1: At n=2, the widget 'f' was stopped"),
     ],
 )
 def test_a_widget_that_cannot_be_swept_is_named(site, ipynb, body, message):
     notebook = ipynb("from ipywidgets import interact", f"@interact(n=(0, 2))\ndef f(n):\n    {body}")
     with pytest.raises(BookError, match=message):
         site({"a.ipynb": notebook}, "time_limit = 3")
+
+
+def test_a_state_that_never_ends_has_no_result(site, ipynb):
+    cell = "@interact(n=(0, 2))\ndef f(n):\n    while n == 0: pass\n    return n"
+    built = site({"a.ipynb": ipynb("from ipywidgets import interact", cell)}, "time_limit = 3")
+    assert built.printed("a-f") == ["(no result)", "1", "2"]
+    assert "At n=0, the widget 'a-f' was stopped after 3 seconds" in built.warnings

@@ -86,7 +86,7 @@ class Launcher:
 
     def stop(self, pid: int, patience: float = 0) -> int | None:
         """Kill a process and those that it started. Returns its exit code if it ends within `patience`."""
-        return None if self._is_closed else self._call(_stop, pid, patience)  # type: ignore[no-any-return]
+        return None if self._is_closed else self._call(_stop, pid, patience)
 
     def close(self) -> None:
         with self._lock:

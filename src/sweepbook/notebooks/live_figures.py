@@ -20,7 +20,7 @@ class _Manager(FigureManagerBase):
 class FigureCanvas(FigureCanvasAgg, ipywidgets.DOMWidget):  # type: ignore[misc]
     """As ipympl's canvas is a widget, a notebook may lay it out or put it in a box."""
 
-    manager_class = _Manager  # type: ignore[assignment]
+    manager_class = _Manager
 
     def __init__(self, figure: Any = None) -> None:
         ipywidgets.DOMWidget.__init__(self)

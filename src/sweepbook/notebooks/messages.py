@@ -6,6 +6,7 @@ from sweepbook.errors import BookError, counted
 from sweepbook.model.grid import Grid
 from sweepbook.notebooks.process import Job
 from sweepbook.notebooks.runner import Run
+from sweepbook.notebooks.widget_sweep import stopped_states
 
 
 def _notes(job: Job, run: Run, ids: list[str]) -> Iterator[BookError]:
@@ -45,8 +46,10 @@ def notes_on(job: Job, run: Run, ids: list[str]) -> list[str]:
 
 def warnings_on(job: Job, run: Run, ids: list[str]) -> Iterator[BookError]:
     for number, swept in sorted(run.swept.items()):
+        spec = run.result.widgets[number]
+        if swept.stopped:
+            yield stopped_states(job, spec, ids[number], swept.stopped)
         if swept.unrepeatable is not None:
-            spec = run.result.widgets[number]
             yield BookError(
                 f"The result of the widget '{ids[number]}' depends on the states before it: run twice at "
                 f"{Grid(spec.controls).describe(swept.unrepeatable)}, it gave different results. "

@@ -28,6 +28,11 @@ class Job:
     def is_ipynb(self) -> bool:
         return self.file.lower().endswith(".ipynb")
 
+    @property
+    def state_limit(self) -> int:
+        """The seconds for a state other than the default. A grid may have many that would never end."""
+        return min(self.time_limit, max(self.time_limit // 10, 60))
+
     def where(self, position: int, line: int = 0) -> Where:
         return Where(self.file, self.cells[position].line + line)
 
@@ -85,12 +90,14 @@ class NotebookProcess:
             self._connection.close()
             self._scratch.cleanup()
 
-    def call(self, method: str, *arguments: Any, subject: Callable[[], str] | None = None) -> Any:
+    def call(
+        self, method: str, *arguments: Any, subject: Callable[[], str] | None = None, grace: float = 0
+    ) -> Any:
         """Call a method of the Session. One that runs the author's code has a `subject`, and a time limit."""
         where, limit = self.job.where(max(self.cells_run - 1, 0)), self.job.time_limit
         try:
             self._connection.send((method, arguments))
-            if self._connection.poll(limit if subject else None):
+            if self._connection.poll(limit + grace if subject else None):
                 answer = self._connection.recv()
                 if isinstance(answer, BookError):
                     raise answer.at(where)

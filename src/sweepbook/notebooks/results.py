@@ -8,6 +8,10 @@ from sweepbook.model.controls import Control
 from sweepbook.notebooks.outputs import Files, Output
 
 
+class OutOfTime(BaseException):
+    """Interrupts a state that has run too long. The author's `except Exception` does not catch it."""
+
+
 class Code(NamedTuple):
     """A cell, with only the options that bear on running it.
 
@@ -32,6 +36,10 @@ class Failure(NamedTuple):
     cell: int | None = None
     line: int = 0
     code: str = ""
+
+    @property
+    def is_timeout(self) -> bool:
+        return self.name == OutOfTime.__name__
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}".removesuffix(": ")

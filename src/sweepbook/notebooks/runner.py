@@ -40,7 +40,8 @@ def _cells_key(job: Job) -> str:
 
 def _widget_key(job: Job, number: int, spec: WidgetSpec) -> str:
     """Later cells do not bear on a widget, so an edit to them keeps its sweep."""
-    return f"widget-{digest(job.file)}-{digest(job.code[: spec.cell + 1], number, spec.signature)}"
+    inputs = digest(job.code[: spec.cell + 1], number, spec.signature, job.state_limit)
+    return f"widget-{digest(job.file)}-{inputs}"
 
 
 def _sharing_files(runs: dict[Job, Run]) -> list[Job]:

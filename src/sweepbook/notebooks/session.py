@@ -4,9 +4,10 @@ import hashlib
 import os
 import pickle
 import random
+import signal
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +17,7 @@ import ipywidgets
 import matplotlib
 import matplotlib.pyplot
 import numpy as np
+from matplotlib.artist import Artist
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.captured import CapturedFigure
@@ -24,7 +26,15 @@ from sweepbook.model.matplotlib_svg import figure_svg, frame_of
 from sweepbook.model.whole_figure import capture, close_figures, open_figures
 from sweepbook.notebooks.controls import BoundControl, bind_controls, can_sweep
 from sweepbook.notebooks.outputs import Files, Output, add_file, plotly_figure, tidied
-from sweepbook.notebooks.results import CellResult, Code, Failure, NotebookResult, StateResult, WidgetSpec
+from sweepbook.notebooks.results import (
+    CellResult,
+    Code,
+    Failure,
+    NotebookResult,
+    OutOfTime,
+    StateResult,
+    WidgetSpec,
+)
 from sweepbook.notebooks.shell import Area, Item, NotebookShell, failure_of
 from sweepbook.notebooks.widgets import Flattener, Interaction, Widgets
 from sweepbook.sweep.cache.dependencies import Dependencies
@@ -68,12 +78,35 @@ def _random_states_restored(stack: ExitStack) -> None:
         stack.callback(torch.set_rng_state, torch.get_rng_state())
 
 
+@contextmanager
+def _interrupted_after(seconds: float) -> Iterator[None]:
+    """Windows has no alarm, and compiled code does not heed one. The build then stops the whole process."""
+
+    def interrupt(*_: object) -> None:
+        raise OutOfTime
+
+    if sys.platform == "win32":
+        yield
+        return
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+class _ContentsPickler(pickle.Pickler):
+    def reducer_override(self, obj: Any) -> Any:
+        """A figure or a widget counts its own uses, so it never pickles the same twice."""
+        return (int, (id(obj),)) if isinstance(obj, Artist | ipywidgets.Widget) else NotImplemented
+
+
 def _fingerprint(value: object) -> str:
     """Of a variable's contents, or else, if they cannot be read, of its identity."""
     hashed = hashlib.sha256()
     try:
-        pickler = pickle.Pickler(SimpleNamespace(write=hashed.update))
-        pickler.dump(value)
+        _ContentsPickler(SimpleNamespace(write=hashed.update)).dump(value)
     except Exception:
         return str(id(value))
     return hashed.hexdigest()
@@ -262,7 +295,8 @@ class Session:
         name = missed[0][0].control.name
         return failure or Failure("ValueError", f"the other controls do not allow this value of '{name}'")
 
-    def run_state(self, state: State) -> StateResult:
+    def run_state(self, state: State, seconds: float) -> StateResult:
+        """A state that takes more than `seconds` fails with OutOfTime, unless that is 0."""
         widget, kept, files = self._widget, open_figures(), Files()
         self.shell.cell_area = Area()
         _seed()
@@ -270,7 +304,11 @@ class Session:
             return _state_result([failure], files)
         self.shell.widget_areas[widget.interaction.output].clear(wait=False)
         _seed()
-        widget.interaction.update(None)
+        try:
+            with _interrupted_after(seconds):
+                widget.interaction.update(None)
+        except OutOfTime as error:
+            self.shell.widget_areas[widget.interaction.output].add(failure_of(error))
         if not self.shell.live_figures:
             close_figures(kept)
         return _state_result(list(Flattener(self.shell, files, widget.hidden)(widget.view)), files)

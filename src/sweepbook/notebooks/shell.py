@@ -176,7 +176,7 @@ class NotebookShell(InteractiveShell):
 
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)
-        self.configurables.append(self.display_formatter)
+        self.configurables.append(self.display_formatter)  # type: ignore[arg-type]
 
     def _take_over(self, folder: str) -> None:
         self.cell_area, self.skipped = Area(), list[str]()
@@ -302,7 +302,7 @@ class NotebookShell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         if command := self._without_installs(self.var_expand(cmd, depth=1)):
-            self.user_ns["_exit_code"] = process.system(command)
+            self.user_ns["_exit_code"] = process.system(command)  # type: ignore[attr-defined]
 
     def ask_exit(self) -> None:
         """The later cells still run."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from sweepbook.errors import BookError, counted
 from sweepbook.model.grid import Grid, State
 from sweepbook.model.illustrations import Illustration
 from sweepbook.model.views import Panel, View
@@ -21,14 +22,29 @@ from sweepbook.sweep.result import Sweep
 PRINTED = "printed text"
 """The name of the one value of a widget. No parameter can have it."""
 
+GRACE_SECONDS = 2
+"""How long a state has to heed its interruption, before its process is stopped."""
+FEW_STATES = 3
+"""The build fails once more states than this have taken too long, if they are over a tenth of the grid."""
+
 Shown = tuple[tuple[Output, ...], tuple[Output, ...]]
 """What stands before a state's figures, and what stands after them."""
+
+
+def stopped_states(job: Job, spec: WidgetSpec, name: str, states: list[State]) -> BookError:
+    others = f" and in {counted(len(states) - 1, 'other state')}" if states[1:] else ""
+    return BookError(
+        f"At {Grid(spec.controls).describe(states[0])}{others}, the widget '{name}' was stopped after "
+        f"{counted(job.state_limit, 'second')}, and has no result. Choose its stops with '#| stops: …', "
+        "or raise the setting time_limit, of which a state gets a tenth.",
+        job.where(spec.cell),
+    )
 
 
 class SweptWidget(NamedTuple):
     """`codes` index `shown` for each state. `failed` are those that raised, and `failure` is the first's.
 
-    `unrepeatable` is a state that gave two different results.
+    `unrepeatable` is a state that gave two different results, and `stopped` are those that took too long.
     """
 
     blocks: list[Block]
@@ -38,6 +54,7 @@ class SweptWidget(NamedTuple):
     failed: list[int]
     failure: Failure | None
     unrepeatable: State | None
+    stopped: list[State]
 
     def sweep(self, id: str, grid: Grid) -> Sweep:
         swept = assemble(Illustration(id, View, grid, {}, ()), self.blocks)
@@ -60,6 +77,7 @@ class WidgetSweep:
         self._failures: dict[int, Failure] = {}
         self._digests: dict[State, str] = {}
         self._files: Files = {}
+        self._stopped: set[State] = set()
 
     @property
     def seconds_left(self) -> float:
@@ -73,7 +91,13 @@ class WidgetSweep:
         def subject() -> str:
             return f"at {self.grid.describe(state)}, the widget '{self.spec.name}'"
 
-        result: StateResult = process.call("run_state", state, subject=subject)
+        seconds = 0 if state == self.grid.default else self.job.state_limit
+        result: StateResult = process.call("run_state", state, seconds, subject=subject, grace=GRACE_SECONDS)
+        if result.failure and result.failure.is_timeout:
+            self._stopped.add(state)
+            if len(self._stopped) > max(FEW_STATES, self.grid.size // 10):
+                raise stopped_states(self.job, self.spec, self.spec.name, sorted(self._stopped))
+            return result
         if result.failure and state == self.grid.default:
             raise default_state_error(self.job, self.spec, result.failure)
         if self._digests.setdefault(state, result.digest) != result.digest:
@@ -115,15 +139,18 @@ class WidgetSweep:
     def end(self, process: NotebookProcess, first: int) -> bool:
         """Run two states again, now after others. Returns whether the process is as its cell left it."""
         for state in dict.fromkeys([self.grid.state(first), self.grid.default]):
-            self._run(process, state)
+            if state not in self._stopped:
+                self._run(process, state)
         is_unchanged: bool = process.call("end_sweep")
         self.dependencies.append(process.call("dependencies"))
         return is_unchanged and not self.unrepeatable
 
     def result(self) -> SweptWidget:
         shown, codes = distinct_items(self._shown[position] for position in range(self.grid.size))
-        failed = sorted(self._failures)
+        failed = sorted(position for position, failure in self._failures.items() if not failure.is_timeout)
         blocks = sorted(self._blocks, key=lambda block: block.start)
         files = dict(sorted(self._files.items()))
         failure = self._failures[failed[0]] if failed else None
-        return SweptWidget(blocks, shown, codes, files, failed, failure, self.unrepeatable)
+        return SweptWidget(
+            blocks, shown, codes, files, failed, failure, self.unrepeatable, sorted(self._stopped)
+        )
