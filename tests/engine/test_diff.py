@@ -9,7 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import HEAT, ROOT, files_of, heat_book
 
-from sweepbook import Bars, Contour, Follow, Line, Panel, Points, Slider, Symlog, View, diff, illustration
+from sweepbook import (
+    Bars,
+    Contour,
+    Follow,
+    Line,
+    Panel,
+    Points,
+    Slider,
+    Symlog,
+    Value,
+    View,
+    diff,
+    illustration,
+)
 from sweepbook.cli import main
 from sweepbook.sweep.compare import compare
 from sweepbook.sweep.run import sweep
@@ -289,3 +302,17 @@ def test_a_quick_edit_of_the_same_size_is_seen_though_python_wrote_bytecode(tmp_
     assert (book / "site/tables/cooling.json").read_bytes() != (
         book / "tests/tables/cooling.json"
     ).read_bytes()
+
+
+def test_a_value_far_from_zero_is_held_to_its_spread():
+    stamps = 1.7e9 + 0.5 + np.arange(3)
+    assert compare(values(*stamps), values(*stamps * (1 + 1e-15))) == []
+    assert [change.states for change in compare(values(*stamps), values(*stamps + 20))] == [3]
+
+
+def test_a_values_unit_is_part_of_it():
+    def with_unit(unit):
+        model = illustration("demo", v=Value(unit=unit))(lambda: View(values={"v": 1.5}))
+        return json.loads(table_text(sweep(model)))
+
+    assert [change.detail for change in compare(with_unit("m"), with_unit("km"))] == ["changed: 'm' -> 'km'"]

@@ -182,3 +182,8 @@ def test_a_tile_fits_its_budget_and_its_grid(shape, budget):
     tile = tile_shape(tuple(shape), budget)
     assert math.prod(tile) <= max(budget, 1)
     assert all(1 <= size <= length for size, length in zip(tile, shape, strict=True))
+
+
+@pytest.mark.parametrize("row", [1.7e12 + 0.5 * np.arange(200), 299_792_458 + 1e-3 * np.sin(np.arange(200))])
+def test_a_curve_that_differs_only_far_down_keeps_its_shape(row):
+    assert np.abs(back(row) - row).max() <= np.ptp(row) / 10_000

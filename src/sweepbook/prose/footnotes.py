@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -41,8 +42,8 @@ def definition(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
 def mark(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     name, notes = node.text[2:-1].casefold(), renderer.footnotes
     if name not in notes.notes:
-        # On a page with no footnotes, [^abc] is more likely a regular expression.
-        if notes.notes or name.isdigit():
+        # On a page with no footnotes, [^abc] or [^a-z] is more likely a regular expression.
+        if notes.notes or re.search(r"^\d+$|\w{4}|[a-z]\d$", name):
             renderer.warn(
                 f"The footnote {node.text} has no text.", node.line, lambda: suggest(name, notes.notes)
             )

@@ -26,6 +26,13 @@ def round_off(sizes: Floats) -> float:
     return ROUND_OFF * min(sizes.max(), max(1.0, 1e3 * float(np.median(sizes)))) if sizes.size else 0.0
 
 
+def spread_allowance(numbers: Floats) -> float:
+    """The most that a value may move, however large it is: a few times its spread over the states."""
+    finite = numbers[np.isfinite(numbers)]
+    spread = float(finite.max()) - float(finite.min()) if finite.size else 0.0
+    return 3 * spread if spread > 10 * ROUND_OFF * np.abs(finite).max(initial=0) else math.inf
+
+
 def pieces(item: Any) -> Iterator[Any]:
     """The words and numbers in a text, a complex number or a table. An `int` is a count."""
     if isinstance(item, str):

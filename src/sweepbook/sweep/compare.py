@@ -12,7 +12,15 @@ from sweepbook.errors import counted
 from sweepbook.model.controls import slug
 from sweepbook.model.scales import Floats
 from sweepbook.model.values import Tolerance
-from sweepbook.sweep.allowances import TOLERANCE, Fields, alike, array_allowances, pieces, round_off
+from sweepbook.sweep.allowances import (
+    TOLERANCE,
+    Fields,
+    alike,
+    array_allowances,
+    pieces,
+    round_off,
+    spread_allowance,
+)
 from sweepbook.sweep.summary import FIELDS
 
 Json = dict[str, Any]
@@ -71,14 +79,14 @@ def _beyond(old: _Entry, new: _Entry, allowed: Floats | float) -> NDArray[np.boo
 
 
 def _difference(
-    name: str, old: _Entry, new: _Entry, tolerance: Tolerance, count: bool = False
+    name: str, old: _Entry, new: _Entry, tolerance: Tolerance, count: bool = False, most: float = np.inf
 ) -> _Difference:
-    """Of a value, or of any other entry whose items may hold numbers."""
+    """Of a value, or of any other entry whose items may hold numbers. `most` caps its relative part."""
     sizes = np.maximum(np.abs(old.numbers), np.abs(new.numbers))
     allowed = (
         0
         if count and tolerance.relative <= TOLERANCE
-        else tolerance.relative * sizes + round_off(old.numbers)
+        else np.minimum(tolerance.relative * sizes, most) + round_off(old.numbers)
     )
     moved = _beyond(old, new, allowed + tolerance.absolute)
     if len(others := np.flatnonzero(moved & np.isnan(sizes))):
@@ -212,6 +220,7 @@ def compare(
     for name in (name for name in new["values"] if name in old["values"]):
         a, b = _over_grid(old, old["values"][name]), _over_grid(new, new["values"][name])
         own = (of_values or {}).get(name, Tolerance(tolerance))
+        most = spread_allowance(a.numbers) if old["format"] > 1 and own.relative <= TOLERANCE else np.inf
         if old["format"] == 1:
             # It kept nine digits, and did not say which values are counts.
             own = Tolerance(max(own.relative, 1e-8), own.absolute)
@@ -219,9 +228,13 @@ def compare(
         else:
             is_count = name in old["counts"]
         changes += _report(
-            new, f"value {name}", [_difference("", a, b, own, is_count and name in new["counts"])]
+            new, f"value {name}", [_difference("", a, b, own, is_count and name in new["counts"], most)]
         )
     if old["format"] > 1:
+        for name in (name for name in new["values"] if name in old["values"]):
+            was, now = (table.get("units", {}).get(name, "") for table in (old, new))
+            if was != now:
+                changes.append(Change(new["id"], f"the unit of value {name}", f"changed: {was!r} -> {now!r}"))
         changes += _group_changes(old, new, "axes", tolerance)
     changes += _gone_and_new(new["id"], "", old["marks"], new["marks"])
     return [*changes, *_group_changes(old, new, "marks", tolerance)]

@@ -111,6 +111,13 @@ def _precision(rows: Floats, spec: ArraySpec, scale: Scale, window: Floats) -> t
     return _exponent(np.nan_to_num(least, nan=1)) - digits + 1, digits
 
 
+def _differs_far_down(rows: Floats) -> NDArray[np.bool_]:
+    """Which rows span more than round-off, yet too little for `MOST_DIGITS` to draw them."""
+    low, high = _extent(rows)
+    steps = (high - low) / 10.0 ** (_exponent(np.maximum(-low, high)) - MOST_DIGITS + 1)
+    return np.asarray((steps > 2) & (steps < CURVE_STEPS))
+
+
 def _counted(rows: Floats, finest: Integers, digits: Integers) -> Floats:
     """The rounded numbers' places among all the numbers that their rounding can give, with 0 at 0."""
     if not digits.any():
@@ -216,7 +223,7 @@ def pack_rows(
     whole = whole_rows(rows)
     precision = _precision(rows, spec, scale, np.array([[-np.inf, np.inf]]) if window is None else window)
     finest, digits = (np.where(whole, 0, part) for part in precision)
-    usable = np.abs(finest) <= 290
+    usable = (np.abs(finest) <= 290) & (whole | ~_differs_far_down(rows))
     finest, digits = (np.where(usable, part, 0).astype(int)[:, None] for part in (finest, digits))
     counts = _counted(rows, finest, digits)
     for level in () if spec.levels is None else spec.levels or (0,):

@@ -244,6 +244,8 @@ def table_text(sweep: Sweep) -> str:
         )
     values = [_entry(sweep, name, _value(sweep, name), "  ") for name in sweep.values]
     counts = [name for name, column in sweep.values.items() if _is_whole(column)]
+    units = {name: value.unit for name, value in sweep.illustration.values.items() if value.unit}
+    units_line = f' "units": {_json(units)},\n' if units else ""
     axes, marks = {}, {}
     for number, panel in enumerate(sweep.panels, 1):
         axes[f"panel {number}"] = _axes(panel)
@@ -258,6 +260,6 @@ def table_text(sweep: Sweep) -> str:
                 entries |= _summary_entries(name, array)
     return (
         f'{{"format": {FORMAT}, "id": {_json(sweep.id)},\n "controls": {_section(controls, "[]")},\n'
-        f' "values": {_section(values)},\n "counts": {_json(counts)},\n'
+        f' "values": {_section(values)},\n "counts": {_json(counts)},\n{units_line}'
         f' "axes": {_groups(sweep, axes)},\n "marks": {_groups(sweep, marks)}}}\n'
     )

@@ -23,7 +23,7 @@ _BEFORE_COMMONMARK: dict[str, Sequence[spans.Rule]] = {
 }
 _AFTER_COMMONMARK: dict[str, Sequence[spans.Rule]] = {
     "{": (myst.role, spans.attributes, unread, spans.value),
-    "[": (spans.footnote_mark, spans.span, spans.citation),
+    "[": (spans.footnote_mark, spans.span, spans.citation, unread),
     "@": (spans.citation,),
     "=": (spans.marked,),
     "^": (spans.inline_footnote,),

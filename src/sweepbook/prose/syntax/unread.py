@@ -20,7 +20,7 @@ _UNREAD = [
             "opens a formula that is never closed. Write \\$ for a dollar.",
         ),
         (
-            r"\\[(\[](?=(?:(?!\\[)\]]).){0,200}?(?:\\[A-Za-z]{2}|\^|_\{| = ))",
+            r"\\[(\[](?=(?:(?!\\[)\]])(?s:.)){0,200}?(?:\\[A-Za-z]{2}|\^|_\{| = ))",
             "opens a formula that is never closed.",
         ),
         (r"\\(?:begin|end)\{[^{}]*+\}", "is no whole environment for formulas. Other LaTeX is not read."),
@@ -34,6 +34,10 @@ _UNREAD = [
         (
             r"\{(?:eq|ref|numref|doc|math|cite(?::\w+)?|prf:ref)\}(?=\s*+[`'\"‘“{])",
             "needs backticks right after it.",
+        ),
+        (
+            r"(?m:^)\[![A-Za-z]+\]",
+            "is no alert: GitHub has five kinds, each alone on its line. Try '!!! note'.",
         ),
         (r"(?m:^):::++[^\n]{0,60}", "neither opens nor closes a block."),
         (r"(?m:^)-{1,2}8<-{1,2}", "includes a snippet in MkDocs. Write ```{include} instead."),
