@@ -144,12 +144,13 @@ def test_which_fences_are_cells(tmp_path, name, text, cells):
     assert cells_of(tmp_path, name, text) == cells
 
 
-def test_a_text_notebook_loses_what_is_removed(site):
+def test_a_text_notebook_and_its_twin_lose_what_is_removed(site, ipynb):
     quarto = "---\nexecute: false\n---\n```{python}\n#| echo: false\nsecret\n```\n\n```{python}\nshown\n```\n"
     myst = MYST + '+++ {"tags": ["remove-cell"]}\nsecret\n+++\nshown'
-    built = site({"a.qmd": quarto, "b.md": myst})
-    assert not built.holds("secret\n")
-    assert {"a.html", "a.qmd", "b.html"} <= set(built.holds("shown"))
+    twin = ipynb({"source": "secret", "tags": ["remove-cell"]}, "shown")
+    built = site({"a.qmd": quarto, "b.md": myst, "b.ipynb": twin})
+    assert not built.holds("secret")
+    assert {"a.html", "a.qmd", "b.html", "b.ipynb"} <= set(built.holds("shown"))
 
 
 def test_a_notebook_of_format_3_is_read(tmp_path):

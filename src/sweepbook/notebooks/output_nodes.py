@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from html import escape
 
 from sweepbook.notebooks.outputs import Output
 from sweepbook.prose.notebook import Cell
@@ -12,6 +13,8 @@ from sweepbook.settings import Settings
 from sweepbook.words import WORDS
 
 POINTS_PER_PIXEL = 3 / 4
+_NO_AUDIO = "Your browser does not support the audio element."
+"""What IPython puts within a sound, and so what print would show for it."""
 _HAS_MATHS = re.compile(r"\$|\\[([]|\\begin\b")
 
 
@@ -42,6 +45,7 @@ class OutputNodes:
         return tree.children
 
     def _html(self, html: str, line: int) -> list[Node]:
+        html = html.replace(_NO_AUDIO, escape(self.words["cell_sound"]))
         # A table's dollars are its data. Other HTML may hold formulas, and addresses to follow.
         if "<table" in html and " src=" not in html and 'class="dataframe"' in html:
             return [Node("html", line, text=html)]

@@ -112,6 +112,8 @@ def html_output(html: str, files: Files) -> list[Output]:
                 node.decompose()
     for node in body.css("audio"):
         node.attrs["preload"] = "metadata"
+    for node in body.css("table.dataframe[border]"):
+        del node.attrs["border"]
     for node in body.css("style"):
         if "<svg" not in html:
             node.inner_html = f".html-output {{{node.text()}}}"

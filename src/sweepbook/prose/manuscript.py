@@ -160,6 +160,13 @@ def read_manuscript(
     for source in included_files([*pages.values(), *other_editions]).intersection(pages).difference(listed):
         if urls[source] != HOME:
             del pages[source]
+    paired: dict[str, bytes] = {}
+    # A notebook's twin in another format holds the same cells, so it too loses those that are removed.
+    notebooks = {_stem(source) for source, each in pages.items() if each.notebook}
+    for twin in [file for file in files if _suffix(file) in READERS and _stem(file) in notebooks]:
+        files.remove(twin)
+        notebook = _read_document(root, twin, settings, dialect, trees).parse().notebook
+        paired |= {twin: notebook.offered} if notebook and notebook.offered else {}
     return Manuscript(
         root,
         settings,
@@ -169,4 +176,5 @@ def read_manuscript(
         withheld=tuple(source for source in sources if source not in pages),
         other_editions=other_editions,
         warnings=tuple(warnings),
+        made=paired,
     )
