@@ -9,7 +9,7 @@ from pathlib import Path
 
 from measure import BENCH, SWEEPBOOK, chromium, new_page, print_table, served, time_moves, timed
 
-ROUNDS = 5
+ROUNDS = 3
 MOVE = """async ({id, stop}) => {
     const root = document.getElementById(id), input = root.querySelector("[type=range]");
     if (input) input.value = stop % (Number(input.max) + 1);
@@ -19,10 +19,11 @@ MOVE = """async ({id, stop}) => {
 }"""
 KEEP = f"""async (move) => {{
     await ({MOVE})(move);
+    window.plotly = await sweepbook.loadOnce(sweepbook.page.scripts.plotly);
     (window.kept ??= {{}})[move.stop] = [...document.querySelectorAll(`#${{move.id}} .js-plotly-plot`)]
-        .map((graph) => [graph, structuredClone(graph.data), structuredClone(graph.layout)]);
+        .map((graph) => [graph, structuredClone(graph.data), {{...structuredClone(graph.layout), datarevision: move.stop}}]);
 }}"""
-REACT = "({stop}) => Promise.all(kept[stop].map((figure) => Plotly.react(...figure)))"
+REACT = "({stop}) => Promise.all(kept[stop].map((figure) => plotly.react(...figure, {staticPlot: true})))"
 
 
 def kilobytes(sent, keep=lambda name: True):
@@ -35,7 +36,7 @@ def one_round(page, session, id, moves):
     theirs, _ = time_moves(session, REACT, moves)
     pin = page.locator(f"#{id} .pin")
     pin.click()
-    page.wait_for_timeout(500)
+    page.wait_for_selector(f"#{id} .pinned-note")
     pinned, _ = time_moves(session, MOVE, moves)
     pin.click()
     return ours, pinned, theirs

@@ -13,6 +13,8 @@ import { loadTool } from "./tools.js";
 
 /** The controls have come to rest when they have not moved for this long. */
 const REST_MS = 400;
+/** During a drag, what to fetch ahead is decided this often, and never before a move is painted. */
+const DRAG_MS = 60;
 /** How many states may be on their way at once. More than one, so that a request that stalls holds up no other state. */
 const MOST_LOADING = 3;
 
@@ -42,6 +44,7 @@ export class Illustration {
   #drawn = false;
   #touched = false;
   #restTimer = 0;
+  #dragTimer = 0;
   /** @type {Promise<unknown> | undefined} */
   #enhanced;
   /** Those who wait in `ready`. @type {((value?: unknown) => void)[]} */
@@ -244,8 +247,11 @@ export class Illustration {
     const axis = this.activeAxis ?? 0;
     const step = Math.abs(state[axis] - before[axis]);
     const dragged = step <= Math.max(2, this.controls[axis]?.slugs.length / 20) && same(state.with(axis, 0), before.with(axis, 0));
-    if (step && dragged) this.#prefetch([axis]);
-    else cancelPrefetch();
+    if (!step || !dragged) return cancelPrefetch();
+    this.#dragTimer ||= setTimeout(() => {
+      this.#dragTimer = 0;
+      this.#prefetch([axis]);
+    }, DRAG_MS);
   }
 
   /** @param {number[]} axes */
