@@ -145,7 +145,28 @@ def test_every_name_setting_and_option_is_in_the_manual():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", re.sub("`.*?`", "", BLOCK.sub("", read(page)))):
+    for path, anchor in re.findall(
+        r"\]\((?!http)([^#)]*)#?([^)]*)\)", re.sub("`.*?`", "", BLOCK.sub("", read(page)))
+    ):
         target = page.parent / (path or page.name)
         assert target.exists(), path
         assert not anchor or anchor in map(slug, re.findall(r"(?m)^#+ (.*)", read(target))), anchor
+
+
+def test_the_mark_and_the_block_in_contributing_work(tmp_path):
+    mark, block, template = (
+        text for kind, text in BLOCK.findall(read(ROOT / "CONTRIBUTING.md")) if kind != "sh"
+    )
+    model = """
+from sweepbook import Panel, View, illustration
+@illustration("stems")
+def stems(): return View(Panel(Stems([1, 2, 3], [2, 1, 4], label="three")))
+"""
+    prose = "# A\n\n/// illustration | m:stems\n///\n\n/// experiment\n    apparatus: a rod\nHeat it.\n///\n"
+    files = {"m.py": mark + model, "content/index.md": prose, "blocks/experiment.py": block}
+    book = write_files(tmp_path, files | {"templates/blocks/experiment.html": template})
+    script = "import sys, sweepbook.prose.blocks as b; b.__path__.append(sys.argv[1] + '/blocks')\n"
+    python("-c", script + "import sweepbook; sweepbook.build(sys.argv[1], strict=True)", book)
+    page = read(book / "site/index.html")
+    assert "Experiment 1" in page
+    assert '"stems"' in read(book / "site/tables/stems.json")
