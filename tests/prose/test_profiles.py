@@ -120,6 +120,8 @@ def test_front_matter_is_found_and_lines_keep_their_numbers(head):
         "---\ndraft = true\n---",
         "---\ndraft: true",
         "+++\ndraft: true\n+++",
+        '{\n  "title": "Exam",\n  "draft": true\n}',
+        '{"draft": true}',
         "draft: true",
     ],
 )

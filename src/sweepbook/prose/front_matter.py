@@ -23,9 +23,10 @@ _FIRST_KEY = {
 }
 _WITHHOLDS = r"[ \t{\"']*+(?:draft|published|profiles?)[\"']?[ \t]*+[:=]"
 _KNOWN_KEY = re.compile(rf"^(?:{_WITHHOLDS}|title[ \t]*+[:=])", re.IGNORECASE | re.MULTILINE)
-# The same keys with no lines around them, or with dashes that a word processor has joined.
+# The same keys with no lines around them, or with dashes that a word processor has joined; or in JSON.
 _UNFENCED = re.compile(
-    rf"\s*+(?:[-–—]{{1,3}}[ \t]*\n)?(?:[\w ]{{1,40}}:[^\n]*+\n)*?{_WITHHOLDS}[ \t]*+\S++[ \t]*+(?:\n|\Z)",
+    rf"\s*+(?:[-–—]{{1,3}}[ \t]*\n)?(?:[\w ]{{1,40}}:[^\n]*+\n)*?{_WITHHOLDS}[ \t]*+\S++[ \t]*+(?:\n|\Z)"
+    rf"|\s*+(?:;;;)?\s*+\{{?\s*+(?=\")(?:[^\n]|\n(?![\n}}])){{0,4000}}?(?=\"){_WITHHOLDS}",
     re.IGNORECASE,
 )
 
