@@ -30,7 +30,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, home, scheme, vie
 
 def test_without_scripts_the_default_state_is_all_there(visit, home):
     page = visit(home + "chapter-13.html", java_script_enabled=False)
-    assert page.locator(".plot > svg:visible").count() == 16
+    assert page.locator(".plot svg.marks:visible:has(path)").count() == 16
     assert page.locator("input:visible, main button:visible").count() == 0
     assert "0.0532" in page.locator("#c13-d05 .readouts").inner_text()
 

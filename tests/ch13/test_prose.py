@@ -37,6 +37,7 @@ PARTS = [
     "figure",
     ".sentence",
     ".readouts",
+    ".checked-exercise",
     "h3:text('language models')",
     "details.fold:has-text('The calculation')",
     "h3:text('The equations') ~ dl",

@@ -39,6 +39,14 @@ def test_what_is_masked_is_a_gap():
     assert trace(go.Figure(go.Heatmap(z=field)))["z"] == [[1, 2], [None, 4]]
 
 
+def test_a_mask_is_found_in_a_transposed_result():
+    raw = np.array([[1.0, 2, 3], [-999, 5, 6]])
+    field = np.ma.masked_equal(raw, -999)
+    figure = go.Figure(go.Heatmap(z=(field * 2).T))
+    assert trace(figure)["z"] == [[2, None], [4, 10], [6, 12]]
+    assert capture(figure).warnings == ()
+
+
 def test_numbers_that_may_be_meant_are_kept_with_a_warning():
     raw = np.array([1.0, 7, 3])
     masked = np.ma.masked_greater(raw, 5)

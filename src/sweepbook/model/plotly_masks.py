@@ -45,17 +45,26 @@ def _came_from(array: Floats, masked: Any) -> bool:
     return bool((hidden == operand).all() and source.any() and any(np.array_equal(shown, r) for r in results))
 
 
+def _arrangements(array: Any) -> list[Any]:
+    """An array as Plotly is usually given it: as it is, transposed, reversed or flattened."""
+    return [array, array[::-1], *([array.T, array.T[::-1], array.ravel()] if array.ndim == 2 else [])]
+
+
 def restore_masks(arrays: list[Floats], suspects: Sequence[int]) -> tuple[str, ...]:
     """Put the gaps back into those of the `suspects` that surely had them. Returns a warning if in doubt."""
     in_reach, unmasks = _arrays_in_reach()
     warnings: tuple[str, ...] = ()
-    for masked in () if unmasks else filter(np.ma.is_masked, in_reach):
-        alike = [place for place in suspects if arrays[place].shape == masked.shape]
-        plain = [a[masked.mask] for a in in_reach if a.shape == masked.shape and not np.ma.is_masked(a)]
-        for place in alike:
-            may_be_meant = any(np.array_equal(other, arrays[place][masked.mask]) for other in plain)
-            if _came_from(arrays[place], masked) and not may_be_meant:
-                arrays[place] = np.where(masked.mask, np.nan, arrays[place])
-        if alike and not any(np.isnan(a[masked.mask]).all() for a in arrays if a.shape == masked.shape):
+    for source in () if unmasks else (array for array in in_reach if array.ndim and np.ma.is_masked(array)):
+        fits = is_gapped = False
+        plain = [a for a in in_reach if a.shape == source.shape and not np.ma.is_masked(a)]
+        others = [arranged for array in plain for arranged in _arrangements(array)]
+        for masked in _arrangements(source):
+            for place in (place for place in suspects if arrays[place].shape == masked.shape):
+                fits, array = True, arrays[place]
+                # Unless it is a plain array's very numbers, which the author may mean to show.
+                if _came_from(array, masked) and not any(np.array_equal(other, array) for other in others):
+                    arrays[place] = np.where(masked.mask, np.nan, array)
+            is_gapped |= any(np.isnan(a[masked.mask]).all() for a in arrays if a.shape == masked.shape)
+        if fits and not is_gapped:
             warnings = (_DOUBT,)
     return warnings
