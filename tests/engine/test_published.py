@@ -49,6 +49,27 @@ def test_every_spelling_of_a_draft_is_left_out_of_the_site_its_search_and_its_ep
     assert "content/_drafts/a.md" in notes
 
 
+def test_copies_of_a_page_are_left_out_with_a_note(tmp_path):
+    copies = [
+        "exam.bak",
+        "exam.old2",
+        "exam (1)",
+        "exam copy 2",
+        "exam - Copy",
+        "exam (Ann's conflicted copy)",
+    ]
+    pages = {f"content/{name}.md": "# Zebra" for name in copies}
+    pages |= {
+        "content/exam.md": "---\ndraft: true\n---",
+        "content/the-old.md": "# A",
+        "content/a.part1.md": "# B",
+    }
+    site, notes = published(tmp_path, pages)
+    assert holding(site, "zebra") == []
+    assert {"the-old.html", "a.part1.html"} <= set(site)
+    assert [name for name in copies if f"content/{name}.md" not in notes] == []
+
+
 def test_a_draft_flag_that_is_neither_true_nor_false_is_an_error(tmp_path):
     with pytest.raises(BookError, match=r"content/a\.md.*'draft' is true or false, not 'ture'"):
         published(tmp_path, {"content/a.md": "---\ndraft: ture\n---\n# A"})

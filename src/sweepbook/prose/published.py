@@ -23,8 +23,12 @@ _TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
 )
 _UNPUBLISHED_FOLDERS = {"_draft", "_drafts", "drafts", "_private", "_build", "_book", "_site", "_freeze"}
 _BACKUP = re.compile(
-    r"(?i).*\.(bak|backup|bk|bkp|orig|rej|old|save|sw[a-p]|te?mp|autosave|part)[.~-]?\d*"
+    r"(?i).*\.(bak|backup|bk|bkp|orig|rej|old|save|sw[a-p]|te?mp|autosave)[.~-]?\d*"
     r"|.*\.(md|markdown|qmd|rmd|ipynb|bib)[.~_ -].*|~\$.*|.*___jb_\w+___|thumbs\.db|desktop\.ini"
+)
+_COPY = re.compile(
+    r"(?i)(.+?)(?: ?\(\d+\)|[-_. ]+\(?"
+    r"(?:copy|old|orig|bak|backup|sync-conflict-.*|.*conflicted copy.*)[ \d]*\)?)"
 )
 _WORKING_FILE = re.compile(r"(?i).*\.(bib|bibtex|ris|pem|rmd)|(_toc|_config|_quarto.*|_metadata|myst)\.ya?ml")
 _MAY_REFER = (".html", ".htm", ".css", ".js", ".mjs", ".svg", ".webmanifest")
@@ -115,9 +119,18 @@ def _from_outside(root: Path, paths: Iterable[str]) -> set[str]:
     }
 
 
+def _is_copy(source: str, stems: Collection[str]) -> bool:
+    """Whether a page is named as a backup, or as a copy of another: `exam.bak.md`, `exam (1).md`."""
+    stem = posixpath.splitext(source)[0]
+    copied = _COPY.fullmatch(stem)
+    return bool(_BACKUP.fullmatch(posixpath.basename(stem)) or (copied and copied[1] in stems))
+
+
 def _need_naming(root: Path, sources: Collection[str]) -> set[str]:
+    stems = {posixpath.splitext(source)[0] for source in sources}
+    copies = (source for source in sources if _is_copy(source, stems))
     fragments = (source for source in sources if re.match(r"_(?!index\.)", posixpath.basename(source)))
-    return _from_outside(root, sources).union(fragments)
+    return _from_outside(root, sources).union(fragments, copies)
 
 
 def _text_of(root: Path, path: str) -> str:
@@ -128,7 +141,7 @@ def page_sources(root: Path, sources: Iterable[str], listed: Collection[str] = (
     """The page files that may be read at all. `listed` are those that `nav` or a table of contents names.
 
     A page in a folder that is linked from outside the book must be listed, or named by another page. So must
-    one whose name starts with an underscore, which other tools keep for text that is to be included.
+    a backup, and one whose name starts with an underscore, which other tools keep for text to include.
     """
     candidates = [source for source in sources if not _in_unpublished_folder(source)]
     waiting = _need_naming(root, candidates).difference(listed)
@@ -236,9 +249,9 @@ def content_files(
         notes.append(
             f"Not published, being in a folder of drafts or of another tool's output: {_listing(drafts)}."
         )
-    if unnamed := sorted(_need_naming(root, withheld).difference(drafts, included)):
+    if unnamed := sorted(_need_naming(root, [*pages, *withheld]).difference(pages, drafts, included)):
         notes.append(
-            "Not published, being linked from outside the book or named with a leading underscore: "
+            "Not published, being a backup, linked from outside the book, or named with a leading _: "
             f"{_listing(unnamed)}. To publish such a page, list it in 'nav'."
         )
     return ContentFiles([file for file in files if file not in doubts], notes)
