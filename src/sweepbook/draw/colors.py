@@ -45,7 +45,7 @@ def color_table(stops: tuple[str, ...]) -> Pixels:
 
 def levels_of(shares: ArrayLike) -> Pixels:
     """Indices into a colour table, for shares of the colour axis."""
-    return np.nan_to_num(np.clip(shares, 0, 1) * (LEVELS - 1), nan=LEVELS).round().astype(np.uint8)
+    return np.asarray(np.nan_to_num(np.clip(shares, 0, 1) * (LEVELS - 1), nan=LEVELS).round(), np.uint8)
 
 
 def mapped(shares: ArrayLike, stops: Sequence[str]) -> list[str]:

@@ -169,4 +169,6 @@ def color_bar(layout: Layout, stops: Sequence[str], dots: int = 128) -> Pixels:
         if isinstance(shape, Path) and shape.band:
             low, high = layout.colors.axis.share(shape.band)
             stepped[(low <= shares) & (shares <= high)] = (low + high) / 2
-    return color_table(tuple(stops))[levels_of(stepped)][:, None]
+    pixels = color_table(tuple(stops))[levels_of(stepped)]
+    pixels[:, 3] = round(255 * layout.marks[layout.colors.mark].alpha)
+    return pixels[:, None]

@@ -63,21 +63,30 @@ class ColorBar(NamedTuple):
 
 
 def _halo(shape: Shape) -> Shape | None:
+    """A wider, pale stroke to lay under a stroked shape."""
     if isinstance(shape, Path) and shape.width:
         return shape._replace(color="paper", width=shape.width + theme.HALO, dash="solid")
     if isinstance(shape, Symbols) and shape.symbol in theme.STROKED_SYMBOLS:
         return shape._replace(color="paper", width=shape.width + theme.HALO, colors="")
-    if isinstance(shape, Symbols) and not shape.sizes:
-        return shape._replace(color="paper", size=shape.size + 1.3 * theme.HALO, colors="")
     return None
+
+
+def _edged(shape: Shape) -> Shape:
+    return shape._replace(edge="paper") if isinstance(shape, Symbols) and not shape.tail else shape
+
+
+def _is_backdrop(shape: Shape) -> bool:
+    return shape.opacity > 0.5 and (
+        isinstance(shape, Raster) or (isinstance(shape, Path) and bool(shape.band))
+    )
 
 
 @lru_cache(maxsize=256)
 def _shapes(marks: tuple[Style, ...]) -> tuple[tuple[Shape, ...], ...]:
     shapes = [KINDS[mark.kind].shapes(mark) for mark in marks]
-    if any(isinstance(s, Raster) or (isinstance(s, Path) and s.band) for own in shapes for s in own):
+    if any(_is_backdrop(shape) for own in shapes for shape in own):
         # No one colour stands out from both ends of a colour map, so what lies over one gets a pale edge.
-        return tuple((*filter(None, map(_halo, own)), *own) for own in shapes)
+        return tuple((*filter(None, map(_halo, own)), *map(_edged, own)) for own in shapes)
     return tuple(shapes)
 
 

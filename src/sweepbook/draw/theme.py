@@ -84,8 +84,9 @@ SYMBOL_OUTLINES: dict[str, tuple[tuple[float, float], ...]] = {
     "arrowhead": ((0, 0), (-1.902, 0.618), (-1.902, -0.618)),
 }
 STROKED_SYMBOLS = ("ring", "cap")
+SYMBOL_EDGE = 0.8
 HALO = 2.0
-"""How much wider than a line or a symbol its pale edge is, where it lies over a coloured field."""
+"""How much wider than a stroke its pale edge is, where it lies over a coloured field."""
 
 WIDTH, HEIGHT = 400, 290
 SWATCH_WIDTH, SWATCH_HEIGHT = 28, 12

@@ -39,7 +39,8 @@ class Path(NamedTuple):
 
 
 class Symbols(NamedTuple):
-    """A symbol at each point, `size` across. `width` is the stroke of one that is not filled.
+    """A symbol at each point, `size` across. One that is not filled has a stroke of this `width`,
+    and one that is may have a thin `edge` of another colour.
 
     `sizes` and `colors` name arrays with an entry for each point. Colours are indices into `palette`, or
     without one numbers on the colour axis. With a `tail` the symbol points away from there, and is no longer
@@ -56,6 +57,7 @@ class Symbols(NamedTuple):
     colors: str = ""
     palette: tuple[str, ...] = ()
     tail: Point | None = None
+    edge: str = ""
 
 
 class Labels(NamedTuple):

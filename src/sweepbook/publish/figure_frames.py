@@ -48,7 +48,9 @@ def _shape(shape: Shape) -> Json:
         data |= {"dash": theme.DASH_PATTERNS[shape.dash], "tile": theme.HATCH_TILES.get(shape.fill)}
     if isinstance(shape, Symbols):
         data["outline"] = theme.SYMBOL_OUTLINES.get(shape.symbol)
-        data["width"] = shape.width if shape.symbol in theme.STROKED_SYMBOLS else 0
+        stroked = shape.symbol in theme.STROKED_SYMBOLS
+        data["width"] = shape.width if stroked else 0
+        data["edge"] = (css(shape.edge), theme.SYMBOL_EDGE) if shape.edge and not stroked else None
         data["palette"] = list(map(css, shape.palette))
     return data
 

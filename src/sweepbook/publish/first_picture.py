@@ -63,7 +63,7 @@ def axes_markup(layout: Layout, env: Environment) -> AxesMarkup:
     axes = web_axes(layout)
     grid = [f"M{1000 * x:.1f} 0v1000" for x, _ in axes.x_ticks if not layout.x.categories]
     grid += [f"M0 {1000 - 1000 * y:.1f}h1000" for y, _ in axes.y_ticks if not layout.y.categories]
-    bar = layout.z and image_url(color_bar(layout, colormap_stops(layout))[..., :3])
+    bar = layout.z and image_url(color_bar(layout, colormap_stops(layout)))
     classes = {
         "plot": True,
         "equal": layout.equal,

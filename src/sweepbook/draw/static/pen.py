@@ -136,8 +136,8 @@ class Pen:
             offsets=self.placed(points),
             offset_transform=transform,
             facecolors="none" if stroked else colors,
-            edgecolors=colors if stroked else "none",
-            linewidths=shape.width * self.unit if stroked else 0,
+            edgecolors=colors if stroked else self.color(shape.edge) if shape.edge else "none",
+            linewidths=(shape.width if stroked else theme.SYMBOL_EDGE) * self.unit,
             alpha=shape.opacity,
             clip_on=False,
         )

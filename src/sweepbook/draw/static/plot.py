@@ -169,7 +169,7 @@ def plot(axes: Axes, pen: Pen, scene: Scene, type: Type) -> Keys:
 class _SwatchHandler(HandlerBase):
     """Draws a label's swatches, one over another, in the room that a legend has for them."""
 
-    def legend_artist(self, legend: Legend, orig_handle: Any, fontsize: int, handlebox: Any) -> Artist:
+    def legend_artist(self, legend: Legend, orig_handle: Any, fontsize: float, handlebox: Any) -> Artist:
         unit = orig_handle[0].pen.unit
         box = Box(SWATCH_LAYOUT, handlebox.width / unit, theme.SWATCH_HEIGHT)
         lift = (handlebox.height - box.height * unit) / 2 - handlebox.ydescent

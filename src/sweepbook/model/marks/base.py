@@ -4,10 +4,10 @@ A mark copies its numbers into bytes when it is made. A model may therefore reus
 can recognise a repeated array by its hash.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from struct import Struct
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -126,7 +126,7 @@ class Mark:
         """Its style as the author gave it, checked."""
         try:
             return _cached_style(cls, color, pattern, size, opacity)
-        except TypeError:
+        except TypeError:  # An argument cannot be hashed, and is about to be refused.
             return _style(cls, color, pattern, size, opacity)
 
     def __init__(self, style: Style, label: object, given: tuple[Any, ...]) -> None:
@@ -201,10 +201,10 @@ def _style(kind: type[Mark], color: object, pattern: object, size: object, opaci
     )
 
 
-_cached_style: Any = lru_cache(maxsize=1024)(_style)
+_cached_style: Callable[..., Style] = lru_cache(maxsize=1024)(_style)
 
 
-def on_axes(keep: str = "curve", **axes: str) -> tuple[ArraySpec, ...]:
+def on_axes(keep: Literal["curve", "each"] = "curve", **axes: str) -> tuple[ArraySpec, ...]:
     """Arrays by name, each with the axis that it lies on."""
     return tuple(ArraySpec(name, axis, keep) for name, axis in axes.items())
 

@@ -141,7 +141,9 @@ def _lines(tracer: Any, level: float) -> Floats:
 
 
 def _outlines(tracer: Any, low: float, high: float) -> Floats:
-    (points,), (offsets,) = tracer.filled(low, high) if tracer else ([None], [None])
+    if not tracer:
+        return _NO_POINTS
+    (points,), (offsets,) = tracer.filled(low, high)
     return _NO_POINTS if points is None else np.insert(points, offsets[1:].astype(int), np.nan, axis=0)
 
 

@@ -82,5 +82,7 @@ class Points(Mark):
             sizes="size" if "size" in names else "",
             colors=next((name for name in names if name in ("z", "color")), ""),
             palette=style.options,
+            # Either end of a colour map is lost on one of the page's backgrounds.
+            edge="grey" if "z" in names else "",
         )
         return (symbols,)

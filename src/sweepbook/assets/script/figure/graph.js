@@ -89,7 +89,7 @@ export class Graph {
       color: shape.colors ? each((symbol) => this.#color(symbol.color), "#000") : this.#color(shape.color),
       angle: shape.tail ? each((symbol) => 90 + (symbol.angle * 180) / Math.PI, 0) : 0,
       opacity: shape.opacity,
-      line: { width: shape.width },
+      line: shape.edge ? { color: this.#color(shape.edge[0]), width: shape.edge[1] } : { width: shape.width },
     };
     const x = symbols.map((symbol) => keptInside(symbol.x, symbol.across, axes.x));
     const y = symbols.map((symbol) => keptInside(symbol.y, symbol.up, axes.y));

@@ -73,10 +73,12 @@ function symbolsMarkup(shape, source, axes, size) {
   });
   // One path is far quicker to draw, where it looks the same.
   const paths =
-    shape.colors || shape.opacity < 1
+    shape.colors || shape.edge || shape.opacity < 1
       ? outlines.map((data, at) => `<path d="${data}" style="${paint}:${symbols[at].color}"/>`).join("")
       : `<path d="${outlines.join("")}" style="${paint}:${shape.color}"/>`;
-  return `<g ${paint}-opacity="${shape.opacity}"${shape.width ? ` fill="none" stroke-width="${shape.width}"` : ""}>${paths}</g>`;
+  const edge = shape.edge ? `style="stroke:${shape.edge[0]}" stroke-width="${shape.edge[1]}"` : "";
+  const pen = shape.width ? `fill="none" stroke-width="${shape.width}"` : edge;
+  return `<g fill-opacity="${shape.opacity}" stroke-opacity="${shape.opacity}" ${pen}>${paths}</g>`;
 }
 
 /** @param {Raster} shape @param {ArraySource} source @param {Axes} axes @param {Size} size */

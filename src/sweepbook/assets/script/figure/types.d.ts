@@ -56,6 +56,7 @@ export interface Symbols {
   colors: string;
   palette: string[];
   tail: Point | null;
+  edge: [color: string, width: number] | null;
 }
 
 export interface Labels {

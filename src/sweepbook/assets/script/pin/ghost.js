@@ -14,7 +14,8 @@ const MOST_LISTED = 4;
 /** What a shape's ghost looks like: pale lines, and hollow symbols and bars. @param {Shape} shape @returns {Shape[]} */
 function ghostOf(shape) {
   if (shape.type === "labels" || shape.type === "raster" || shape.color === "var(--paper)") return [];
-  if (shape.type === "symbols") return [{ ...shape, width: shape.tail ? 0 : 1.3, opacity: shape.opacity * (shape.tail ? 0.48 : 0.7) }];
+  if (shape.type === "symbols")
+    return [{ ...shape, edge: null, width: shape.tail ? 0 : 1.3, opacity: shape.opacity * (shape.tail ? 0.48 : 0.7) }];
   if (shape.width || shape.opacity <= 0.5) return [{ ...shape, opacity: shape.opacity * 0.48 }];
   return [{ ...shape, color: "var(--ink)", width: 1.2, dash: [3, 2], tile: undefined, opacity: 0.75 }];
 }
