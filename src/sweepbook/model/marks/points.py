@@ -46,7 +46,7 @@ class Points(Mark):
                 "grey",
             )
         if not isinstance(size, float | int) and np.ndim(size):
-            each[ArraySpec("size")], size = size, 0
+            each[ArraySpec("size", "", "each")], size = size, 0
         style = self.styled(color, symbol, size, opacity)
         if each or drag or colors:
             style = style._replace(
