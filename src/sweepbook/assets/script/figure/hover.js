@@ -2,7 +2,7 @@
 
 /** @import {Axes, Axis} from "./axis.js" */
 /** @import {MarkState, PanelState} from "./state.js" */
-import { numberText } from "./unpack.js";
+import { dateWriter, numberText } from "./unpack.js";
 
 /** How near a point the pointer must be, in pixels. */
 const REACH = 20;
@@ -64,13 +64,6 @@ const PICKERS = {
   },
 };
 
-/** A date, with as much of its time as the array's dates have. @param {ArrayLike<number>} all @param {number} value */
-function dateText(all, value) {
-  const isWhole = (unit) => Array.prototype.every.call(all, (each) => !(each % unit));
-  const length = isWhole(86_400_000) ? 10 : isWhole(60_000) ? 16 : isWhole(1000) ? 19 : 23;
-  return new Date(value).toISOString().slice(0, length).replace("T", " ");
-}
-
 /** `x, y`, and then whatever else the mark has there. @param {MarkState} mark @param {Pick} pick */
 function numbersAt(mark, { entry }) {
   const texts = Object.fromEntries(
@@ -79,7 +72,7 @@ function numbersAt(mark, { entry }) {
       const value = kept.values[at];
       if (name === "rgb") return ["z", kept.values.subarray(3 * at, 3 * at + 3).join(", ")];
       if (Number.isNaN(value)) return [name, "—"];
-      return [name, categories ? categories[value] : date ? dateText(kept.values, value) : numberText(kept, value)];
+      return [name, categories ? categories[value] : date ? dateWriter(kept.values)(value) : numberText(kept, value)];
     }),
   );
   return `${texts.x}, ${texts.y}${texts.z ? `: ${texts.z}` : ""}${texts.low ? ` [${texts.low}, ${texts.high}]` : ""}`;
