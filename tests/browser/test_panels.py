@@ -138,7 +138,10 @@ def test_a_finger_drags_a_point_in_a_one_file_page(open_at, root, tmp_path):
     phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
     page = open_at("drag", [2, 1], (tmp_path / "drag.html").as_uri(), **phone)
     page.locator(".handle").wait_for()
-    session, points = page.context.new_cdp_session(page), [place(page, "drag", n / 10, n / 10) for n in (2, 5, 8)]
+    session, points = (
+        page.context.new_cdp_session(page),
+        [place(page, "drag", n / 10, n / 10) for n in (2, 5, 8)],
+    )
     for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), points, strict=True):
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     wait_for_state(page, "drag", [8, 4])
@@ -154,7 +157,9 @@ def test_a_point_on_a_circle_takes_the_nearest_stop_and_leaves_other_controls(op
 
 def test_a_lone_panel_fills_its_row_and_has_the_shape_that_it_was_given(open_at):
     page = open_at("dial", [0, 0])
-    row, plain, shaped = (page.locator(s).bounding_box() for s in ("#drag .figure", "#drag .plot", "#dial .plot"))
+    row, plain, shaped = (
+        page.locator(s).bounding_box() for s in ("#drag .figure", "#drag .plot", "#dial .plot")
+    )
     assert plain["width"] == shaped["width"] == row["width"] > 2 * plain["height"]
     assert shaped["width"] / shaped["height"] == pytest.approx(3, abs=0.01)
 

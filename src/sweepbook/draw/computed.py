@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sweepbook.draw.scene import Axis, Layout
+from sweepbook.draw.scene import UNIT_AXIS, Axis, Layout
 from sweepbook.model.arrays import ArraySpec
 from sweepbook.model.marks import KINDS
 from sweepbook.model.marks.base import Inputs
@@ -20,7 +20,6 @@ from sweepbook.sweep.result import SweptPanel
 
 BATCH = 256
 """How many states' arrays are held at once, to be packed together."""
-_ANY_AXIS = Axis("", Scale(), 0, 1, ())
 
 
 class _Job(NamedTuple):
@@ -43,7 +42,7 @@ def _job(layout: Layout, number: int) -> _Job | None:
     ]
     used = {marks[n].arrays[index].axis for n, index in reads}
     x, y = (
-        axis._replace(label="", ticks=()) if name in used else _ANY_AXIS
+        axis._replace(label="", ticks=()) if name in used else UNIT_AXIS
         for name, axis in (("x", layout.x), ("y", layout.y))
     )
     return _Job(Layout(x, y, None, False, marks), number, tuple(reads))
@@ -65,7 +64,7 @@ def _run(job: _Job, arrays: Sequence[Floats]) -> tuple[Floats, ...]:
 
 
 def _scale(layout: Layout, spec: ArraySpec) -> Scale:
-    return (layout.axis(spec.axis) or _ANY_AXIS).scale
+    return (layout.axis(spec.axis) or UNIT_AXIS).scale
 
 
 def computed_at(layout: Layout, arrays: Sequence[Sequence[Floats]]) -> tuple[tuple[Floats, ...], ...]:
@@ -85,7 +84,7 @@ def _packed(cases: Sequence[tuple[_Job | None, dict[tuple[int, int], str]]]) -> 
         made = _run(job, [layout.placed(layout.marks[n], i, unpack(packed[n, i])) for n, i in job.reads])
         results[case] = [""] * len(made)
         for index, (spec, array) in enumerate(zip(KINDS[mark.kind].computed(mark), made, strict=True)):
-            key = spec._replace(name=""), layout.axis(spec.axis) or _ANY_AXIS, len(array)
+            key = spec._replace(name=""), layout.axis(spec.axis) or UNIT_AXIS, len(array)
             alike[key].append((case, index, array))
     for (spec, axis, _), members in alike.items():
         rows = np.array([array for *_, array in members])

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from sweepbook.draw.box import Box
 from sweepbook.draw.colors import Pixels, color_table, levels_of, mapped
-from sweepbook.draw.scene import Axis, Layout
+from sweepbook.draw.scene import UNIT_AXIS, Axis, Layout
 from sweepbook.model.marks import KINDS
-from sweepbook.model.scales import Floats, Scale
+from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import ZERO, Coordinate, Labels, Path, Point, Raster, Symbols
 from sweepbook.model.styles import Style
 
@@ -20,8 +20,7 @@ BELOW_FOOT = 0.02
 CROWD = 3000
 """Among more symbols than this, one stands for all those that it nearly hides."""
 
-_UNIT_AXIS = Axis("", Scale(), 0, 1, ())
-SWATCH_LAYOUT = Layout(_UNIT_AXIS, _UNIT_AXIS, None, False, ())
+SWATCH_LAYOUT = Layout(UNIT_AXIS, UNIT_AXIS, None, False, ())
 
 
 def sample_of(mark: Style) -> Arrays:

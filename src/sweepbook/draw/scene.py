@@ -33,7 +33,9 @@ class Axis(NamedTuple):
     @property
     def ends(self) -> tuple[float, float]:
         """Its left and right end, or its foot and its top, in drawn coordinates."""
-        low, high = self.scale.forward([self.low, self.high]).tolist()
+        low, high = self.low, self.high
+        if self.scale.kind != "linear":
+            low, high = self.scale.forward([low, high]).tolist()
         return (high, low) if self.reversed else (low, high)
 
     def share(self, data: ArrayLike) -> Floats:
@@ -51,6 +53,10 @@ class Axis(NamedTuple):
         """Each tick's distance along an axis of this length, and its text."""
         places = self.share([place for place, _ in self.ticks]) * length
         return [(place, text) for place, (_, text) in zip(places.tolist(), self.ticks, strict=True)]
+
+
+UNIT_AXIS = Axis("", Scale(), 0, 1, ())
+"""The axis of a swatch, and what stands for one that does not matter."""
 
 
 class ColorBar(NamedTuple):

@@ -74,10 +74,12 @@ _DATE_STEPS = (
     ("s", _SECOND, (1, 2, 5, 10, 15, 30)),
     ("m", 60 * _SECOND, (1, 2, 5, 10, 15, 30)),
     ("h", 3600 * _SECOND, (1, 2, 3, 6, 12)),
-    ("D", _DAY, (1, 2, 3, 4, 7, 14)),
+    ("D", _DAY, (1, 2, 3, 4, 7, 14, 21)),
     ("M", 30.44 * _DAY, (1, 2, 3, 4, 6)),
     ("Y", 365.25 * _DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)),
 )
+# Long labels would run into each other on a phone.
+_MOST_DATES = {"ms": 3, "s": 4, "D": 3}
 
 
 def date_ticks(low: float, high: float) -> Ticks:
@@ -87,7 +89,7 @@ def date_ticks(low: float, high: float) -> Ticks:
     """
     steps = [(unit, length, count) for unit, length, counts in _DATE_STEPS for count in counts]
     unit, _, count = next(
-        (step for step in steps if (high - low) / (step[1] * step[2]) <= (4 if step[0] == "D" else 5)),
+        (step for step in steps if (high - low) / (step[1] * step[2]) <= _MOST_DATES.get(step[0], 5)),
         steps[-1],
     )
     first, last = (np.datetime64(round(end), "ms").astype(f"M8[{unit}]").astype(int) for end in (low, high))

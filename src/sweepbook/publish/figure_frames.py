@@ -1,6 +1,7 @@
 """An illustration's panels as the columns that assets/script/figure reads. Its types.d.ts has their forms."""
 
-from collections.abc import Callable
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import orjson
@@ -11,33 +12,55 @@ from sweepbook.draw.computed import computed_columns
 from sweepbook.draw.dragging import handles
 from sweepbook.draw.labels import has_tex, without_tex
 from sweepbook.draw.layout import Drawing
-from sweepbook.draw.scene import Axis, Layout
+from sweepbook.draw.scene import UNIT_AXIS, Axis, Layout
 from sweepbook.draw.svg import colormap_stops
+from sweepbook.draw.web_axes import plot_attributes, web_ticks
 from sweepbook.model.arrays import DATE
 from sweepbook.model.marks import KINDS
 from sweepbook.model.shapes import Path, Raster, Shape, Symbols
 from sweepbook.model.views import Words
 from sweepbook.publish.assets import Assets
-from sweepbook.publish.first_picture import axes_markup, has_axes
+from sweepbook.publish.first_picture import color_bar_url, has_axes
 from sweepbook.publish.frames import add_store, data_script
-from sweepbook.publish.labels import labels_of
+from sweepbook.publish.labels import Labels, labels_of
 from sweepbook.publish.whole_figures import figure_columns
 from sweepbook.sweep.column import Column
 
 Json = dict[str, Any]
 
 
-def _axis(axis: Axis) -> Json:
+def _axis(axis: Axis, name: str, label: Labels) -> Json:
     (start, end), (scale, threshold) = axis.ends, axis.scale
+    ticks = [(share, label(text)) for share, text in web_ticks(axis, name)]
     meaning = {"label": without_tex(axis.label), "unit": axis.unit, "categories": axis.categories}
-    return {"scale": scale, "threshold": threshold, "start": start, "end": end, **meaning}
+    shown = {"ticks": ticks, "title": label(axis.label)}
+    return {"scale": scale, "threshold": threshold, "start": start, "end": end, **shown, **meaning}
 
 
-def _layout(layout: Layout, assets: Assets) -> str:
-    data = {"x": _axis(layout.x), "y": _axis(layout.y), **axes_markup(layout, assets.env)._asdict()}
-    if bar := layout.colors:
-        data["z"] = _axis(bar.axis) | {"stops": colormap_stops(layout), "mark": bar.mark if bar.shown else -1}
+def _text(data: object) -> str:
     return orjson.dumps(data).decode()
+
+
+def _layout_columns(layouts: Column[Layout], label: Labels) -> dict[str, Column[str]]:
+    """Each axis has a column of its own, since it may follow other controls than the rest."""
+
+    @lru_cache(maxsize=256)
+    def axis(own: Axis, name: str) -> str:
+        return _text(_axis(own, name, label))
+
+    @lru_cache(maxsize=256)
+    def colors(layout: Layout) -> str:
+        if not (bar := layout.colors):
+            return "null"
+        more = {"stops": colormap_stops(layout), "mark": bar.mark, "bar": color_bar_url(layout)}
+        return _text(_axis(bar.axis, "z", label) | more)
+
+    def parts(layout: Layout) -> tuple[str, ...]:
+        z = colors(layout._replace(x=UNIT_AXIS, y=UNIT_AXIS))
+        return axis(layout.x, "x"), axis(layout.y, "y"), z, _text(tuple(plot_attributes(layout)))
+
+    together = layouts.map(parts)
+    return {name: together.map(itemgetter(n)) for n, name in enumerate(("x", "y", "z", "attributes"))}
 
 
 def _shape(shape: Shape) -> Json:
@@ -80,10 +103,10 @@ def _marks(layouts: Column[Layout]) -> Column[str]:
     alike = layouts.map(
         lambda each: first.setdefault((each.marks, each.x.categories, each.y.categories), each)
     )
-    return alike.map(lambda each: orjson.dumps([_mark(each, n) for n in range(len(each.marks))]).decode())
+    return alike.map(lambda each: _text([_mark(each, n) for n in range(len(each.marks))]))
 
 
-def _words(words: Words, label: Callable[[str], str]) -> tuple[Any, ...]:
+def _words(words: Words, label: Labels) -> tuple[Any, ...]:
     """With one more item if any holds TeX: pairs of such a text and its markup."""
     title, alt, labels, texts = words
     every = dict.fromkeys((title, *labels, *(text for own in texts for text in own)))
@@ -112,7 +135,7 @@ def _panel_columns(drawing: Drawing, number: int, assets: Assets) -> dict[str, C
     label = labels_of(assets.env)
     columns: dict[str, Column[Any]] = {"words": panel.words.map(lambda words: _words(words, label))}
     if has_axes(panel):
-        columns |= {"layout": layouts.map(lambda layout: _layout(layout, assets)), "marks": _marks(layouts)}
+        columns |= _layout_columns(layouts, label) | {"marks": _marks(layouts)}
     if url := _handles(drawing, number, assets):
         columns["handles"] = layouts.map(lambda _: url)
     columns |= {f"{mark}.{array}": series.packed for (mark, array), series in panel.series.items()}

@@ -12,7 +12,7 @@ from sweepbook.draw.geometry import SWATCH_LAYOUT, color_bar, sample_of
 from sweepbook.draw.layout import Drawing
 from sweepbook.draw.scene import Layout, Scene
 from sweepbook.draw.svg import MOST_DOTS, Element, colormap_stops, elements, image_url
-from sweepbook.draw.web_axes import web_axes
+from sweepbook.draw.web_axes import PlotAttributes, natural_box, plot_attributes, web_ticks
 from sweepbook.model.grid import State
 from sweepbook.model.matplotlib_svg import figure_svg
 from sweepbook.publish.assets import Assets
@@ -23,19 +23,11 @@ THUMBNAIL_SIZE = 240, 160
 _SWATCH_BOX = Box(SWATCH_LAYOUT, theme.SWATCH_WIDTH, theme.SWATCH_HEIGHT)
 
 
-class AxesMarkup(NamedTuple):
-    """The grid, ticks and titles of a panel, and the attributes that make room for them."""
-
-    guides: Markup
-    plot_class: str
-    plot_style: str
-    area_style: str
-
-
 class Plot(NamedTuple):
     """A panel's marks. Its legend holds a swatch and a label for each entry."""
 
-    axes: AxesMarkup
+    attributes: PlotAttributes
+    guides: Markup
     shapes: Markup
     labels: Markup
     legend: list[tuple[Markup, str]]
@@ -59,28 +51,16 @@ def has_axes(panel: SweptPanel) -> bool:
     return panel.figures is None or None in panel.figures.outlines.pool
 
 
-def axes_markup(layout: Layout, env: Environment) -> AxesMarkup:
-    axes = web_axes(layout)
-    grid = [f"M{1000 * x:.1f} 0v1000" for x, _ in axes.x_ticks if not layout.x.categories]
-    grid += [f"M0 {1000 - 1000 * y:.1f}h1000" for y, _ in axes.y_ticks if not layout.y.categories]
-    bar = layout.z and image_url(color_bar(layout, colormap_stops(layout)))
-    classes = {
-        "plot": True,
-        "equal": layout.equal,
-        "shaped": layout.aspect,
-        f"slant-{axes.slant}": axes.slant,
-    }
-    lengths = {"left": axes.left, "right": axes.right, "bottom": axes.bottom}
-    lengths |= dict(zip(("slant-left", "slant-bottom"), axes.slanted, strict=True)) if axes.slant else {}
-    numbers = {"ratio": axes.ratio, "names": len(axes.x_ticks) if layout.x.categories else 0}
-    style = [f"--{name}:{length}px" for name, length in lengths.items()]
-    style += [f"--{name}:{number:.6g}" for name, number in numbers.items() if number]
-    return AxesMarkup(
-        _macros(env).guides(layout, axes, "".join(grid), bar),
-        " ".join(name for name, wanted in classes.items() if wanted),
-        f"--aspect:{layout.aspect:g}" if layout.aspect else "",
-        ";".join(style),
-    )
+def color_bar_url(layout: Layout) -> str:
+    return image_url(color_bar(layout, colormap_stops(layout))) if layout.z else ""
+
+
+def _guides(layout: Layout, env: Environment) -> Markup:
+    ticks = [
+        web_ticks(axis, name) if axis else ()
+        for name, axis in zip("xyz", (*layout[:2], layout.z), strict=True)
+    ]
+    return Markup(_macros(env).guides(layout, *ticks, color_bar_url(layout)))
 
 
 def _elements(scene: Scene, box: Box, dots: int = MOST_DOTS) -> list[Element]:
@@ -96,14 +76,19 @@ def _elements(scene: Scene, box: Box, dots: int = MOST_DOTS) -> list[Element]:
 
 def _plot(scene: Scene, prefix: str, env: Environment, draggable: bool) -> Plot:
     layout, macros = scene.layout, _macros(env)
-    drawn = _elements(scene, web_axes(layout).natural_box(layout))
+    drawn = _elements(scene, natural_box(layout))
     legend = [
         (macros.swatch(list(elements(shapes, sample_of(mark), _SWATCH_BOX)), f"{prefix}-key{number}"), label)
         for number, (mark, label) in enumerate(zip(layout.marks, scene.words.labels, strict=True))
         if label and (shapes := layout.swatch(number))
     ]
     return Plot(
-        axes_markup(layout, env), macros.shapes(drawn, prefix), macros.labels(drawn), legend, draggable
+        plot_attributes(layout),
+        _guides(layout, env),
+        macros.shapes(drawn, prefix),
+        macros.labels(drawn),
+        legend,
+        draggable,
     )
 
 

@@ -37,6 +37,6 @@ export class Axis {
 /** @param {LayoutData} layout @returns {Axes} */
 export const axesOf = ({ x, y, z }) => ({ x: new Axis(x), y: new Axis(y), z: z && new Axis(z), stops: z?.stops });
 
-const UNIT = new Axis({ scale: "linear", threshold: 1, start: 0, end: 1, label: "", unit: "", categories: [] });
+const UNIT = new Axis({ scale: "linear", threshold: 1, start: 0, end: 1, ticks: [], title: "", label: "", unit: "", categories: [] });
 /** The axes of a swatch. @type {Axes} */
 export const UNIT_AXES = { x: UNIT, y: UNIT };

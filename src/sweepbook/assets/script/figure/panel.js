@@ -5,6 +5,7 @@
 /** @import {Size} from "./types.js" */
 import { find } from "../page/dom.js";
 import { Graph } from "./graph.js";
+import { guidesMarkup } from "./guides.js";
 import { Hover } from "./hover.js";
 import { PanelState } from "./state.js";
 import { labelsMarkup, setViewBox, shapesMarkup, swatchMarkup } from "./svg.js";
@@ -59,15 +60,12 @@ export class MarkPanel {
     const before = this.state;
     this.state = new PanelState(frame, this.number, before);
     if (!this.state.sameLayout) {
-      const { guides, plot_class, plot_style, area_style } = this.state.layout;
-      const old = before?.layout;
-      if (plot_class !== old?.plot_class || plot_style !== old?.plot_style || area_style !== old?.area_style) {
-        this.plot.className = plot_class;
-        this.plot.style.cssText = plot_style;
-        this.area.style.cssText = area_style;
+      const { layout } = this.state;
+      if (String(layout.attributes) !== String(before?.layout.attributes)) {
+        [this.plot.className, this.plot.style.cssText, this.area.style.cssText] = layout.attributes;
         this.#measure();
       }
-      fill(find(this.area, ".guides"), guides);
+      fill(find(this.area, ".guides"), guidesMarkup(layout));
       this.#painted = [];
     }
     this.#draw();
@@ -129,7 +127,7 @@ export class MarkPanel {
   caption() {
     const { state } = this;
     const { labels, layout, marks } = state;
-    fill(this.zTitle, state.html(labels[layout.z?.mark] ?? ""));
+    fill(this.zTitle, layout.z?.bar ? state.html(labels[layout.z.mark]) : "");
     const ghosts = this.ghost?.entries() ?? [];
     const key = [state.marksText, ...labels, ...ghosts];
     if (this.captioned?.length === key.length && key.every((part, at) => part === this.captioned[at])) return;

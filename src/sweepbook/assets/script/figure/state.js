@@ -46,7 +46,8 @@ export function wordsOf(frame, number) {
 export class PanelState {
   /** @param {Frame} frame @param {number} number @param {PanelState} [before] */
   constructor(frame, number, before) {
-    this.layoutText = frame[`${number}.layout`];
+    const [x, y, z, attributes] = ["x", "y", "z", "attributes"].map((part) => frame[`${number}.${part}`]);
+    this.layoutText = `{"x":${x},"y":${y},"z":${z},"attributes":${attributes}}`;
     this.marksText = frame[`${number}.marks`];
     const words = wordsOf(frame, number);
     this.title = words.title;

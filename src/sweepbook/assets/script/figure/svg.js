@@ -13,6 +13,8 @@ const SWATCH = [28, 12];
 
 /** @param {number} number */
 const short = (number) => Math.round(number * 100) / 100;
+/** @param {number} share */
+export const percent = (share) => `${short(100 * share)}%`;
 
 /**
  * The path with a vertex wherever it crosses a bound, and whatever lay beyond pressed flat against it.
@@ -123,7 +125,7 @@ export function labelsMarkup(shape, source, axes, [width, height], texts) {
   const [[xs, ys]] = cornersOf([shape.at], source, axes);
   const labels = texts.map((text, at) => {
     const [across, up] = [axes.x.share(xs[at]), axes.y.share(ys[at])];
-    const style = `left:${short(100 * across)}%;top:${short(100 - 100 * up)}%;color:${shape.color};opacity:${shape.opacity}`;
+    const style = `left:${percent(across)};top:${percent(1 - up)};color:${shape.color};opacity:${shape.opacity}`;
     const isShown = text && isInside(across, width) && isInside(up, height);
     return isShown ? `<span class="${shape.anchor}${shape.small ? " small" : ""}" style="${style}">${text}</span>` : "";
   });

@@ -4,6 +4,8 @@
 // drawing. So these call the steps of Plotly's pipeline that new numbers need, which only our own pinned bundle allows.
 // Each returns false where only a full redraw will do. tests/browser/test_marks.py checks that `react` draws the same.
 
+const XLINK = "http://www.w3.org/1999/xlink";
+
 /** @typedef {HTMLElement & Record<string, any>} PlotlyGraph */
 
 /** @param {PlotlyGraph} graph @param {Record<string, {type: string, range: number[]}>} axes */
@@ -27,7 +29,8 @@ export function swapImages(graph, images) {
     const { _index } = element.__data__;
     const { source } = images[_index];
     graph._fullLayout.images[_index].source = source;
-    if (element._imgSrc !== source) element.href.baseVal = element._imgSrc = source;
+    if (element._imgSrc !== source) element.setAttributeNS(XLINK, "xlink:href", source);
+    element._imgSrc = source;
   }
   graph.layout.images = images;
   return true;

@@ -6,6 +6,10 @@ export interface AxisData {
   threshold: number;
   start: number;
   end: number;
+  /** Shares of the axis, each with its markup. */
+  ticks: [number, string][];
+  /** Its label as markup. */
+  title: string;
   label: string;
   unit: string;
   categories: string[];
@@ -14,13 +18,9 @@ export interface AxisData {
 export interface LayoutData {
   x: AxisData;
   y: AxisData;
-  /** The colour axis, with its colour map. `mark` is the mark whose label heads its bar, or -1. */
-  z?: AxisData & { stops: string[]; mark: number };
-  /** The markup of the grid, the ticks and the axes' titles, and the attributes that make room for it. */
-  guides: string;
-  plot_class: string;
-  plot_style: string;
-  area_style: string;
+  /** The colour axis. `bar` is a picture of its colour map, or "" if none is shown; the label of `mark` heads it. */
+  z: (AxisData & { stops: string[]; mark: number; bar: string }) | null;
+  attributes: [plotClass: string, plotStyle: string, areaStyle: string];
 }
 
 export type Point = [string | number, string | number];
