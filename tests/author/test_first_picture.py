@@ -70,6 +70,12 @@ def test_a_line_stands_where_its_data_do_and_breaks_at_nan():
     assert (first, second) == (near([(0, 0), (1 / 3, 0.5)]), near([(2 / 3, 0.25), (1, 1)]))
 
 
+def test_a_point_between_two_gaps_is_a_dot():
+    (path,) = drawn(SvgPath, Line([0.25, 0.5, 0.75], [0.5, None, 0.25], width=6), **UNIT)
+    assert (bounds(path)[:, 2] - bounds(path)[:, 0]) * 330 == pytest.approx([6, 6], abs=0.2)
+    assert [piece[0] for piece in pieces(path)] == [near((0.25, 0.5)), near((0.75, 0.25))]
+
+
 def test_a_falling_range_reverses_its_axis():
     (path,) = drawn(SvgPath, Line([0, 1], [0, 0.25]), x_reversed=True, y_range=(1, 0))
     assert pieces(path)[0] == near([(1, 1), (0, 0.75)])

@@ -195,5 +195,28 @@ def test_an_axis_is_headed_by_its_unit():
 
 def test_a_shape_that_is_the_authors_array_adds_no_column_and_bars_add_two_constant_ones():
     swept = sweep(illustration("a", n=Slider(1, 9))(lambda n: View(Panel(Line(X, [0, n]), Bars(X, [n, 1])))))
-    line, bars = (computed_columns(swept.panels[0], Drawing(swept).layouts[0], mark) for mark in (0, 1))
+    line, bars = (computed_columns(swept.panels[0], Drawing(swept).layouts[0], mark, {}) for mark in (0, 1))
     assert (line, [column.over for column in bars]) == ([], [(), ()])
+
+
+def test_kept_contours_are_those_that_would_be_traced():
+    def traced(tilt, known):
+        def view(n):
+            return View(Panel(Contour(X, X, [[0, n], [tilt, 9]])))
+
+        swept = sweep(illustration("a", n=Slider(1, 9))(view))
+        return [
+            each.items() for each in computed_columns(swept.panels[0], Drawing(swept).layouts[0], 0, known)
+        ]
+
+    known = {}
+    assert traced(1, known) == traced(1, known) == traced(1, {}) != traced(2, known) == traced(2, {})
+    assert len(known) == 2
+
+
+def test_a_contour_of_another_field_leaves_the_colour_axis_alone():
+    marks = Heatmap(X, X, [[1, 2], [3, 8]]), Contour(X, X, [[-270, 0], [0, 270]])
+    for z_range, ends in ((None, (1, 8)), ((0, 10), (0, 10))):
+        (scene,) = scenes(lambda z_range=z_range: View(Panel(marks, z_range=z_range)))
+        assert (scene.layout.z.low, scene.layout.z.high) == ends
+        assert scene.layout.shapes[1][-1].texts[::5] == ("−250", "0", "250")

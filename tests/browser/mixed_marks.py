@@ -37,7 +37,11 @@ FINE, FEW = np.linspace(1, 9, 40), np.arange(1.0, 10, 2)
 UNEVEN = np.array([3, 1, 2, 4.5, 7, 9])
 # Each takes a number that its controls set, and that is 0 in some state.
 MARKS = {
-    "line": lambda t: Line(FINE, np.where(abs(FINE - t - 3) < 0.4, np.nan, _wave(FINE, t)), label=f"at {t}"),
+    "line": lambda t: Line(
+        FINE,
+        np.where(abs(abs(FINE - FINE[9 + round(t)]) - 0.3) < 0.2, np.nan, _wave(FINE, t)),
+        label=f"at {t}",
+    ),
     "steps": lambda t: Steps(FEW, _wave(FEW, t), where="middle", color="crimson", opacity=0.7),
     "points": lambda t: Points(FEW[: round(t)], _wave(FEW, t)[: round(t)], label="points"),
     "bubbles": lambda t: Points(FEW, _wave(FEW, -t), color=_wave(FEW, t) / 9, size=4 + FEW + t, label="mass"),

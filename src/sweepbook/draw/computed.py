@@ -3,11 +3,13 @@
 They are computed once for each distinct input, and so stored over only the controls that change it.
 """
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import orjson
 
 from sweepbook.draw.scene import UNIT_AXIS, Axis, Layout
 from sweepbook.model.arrays import ArraySpec
@@ -18,6 +20,7 @@ from sweepbook.sweep.column import Column
 from sweepbook.sweep.packing import pack_rows, unpack
 from sweepbook.sweep.result import SweptPanel
 
+FEWEST_KEPT = 8
 BATCH = 256
 """How many states' arrays are held at once, to be packed together."""
 
@@ -28,6 +31,10 @@ class _Job(NamedTuple):
     layout: Layout
     number: int
     reads: tuple[tuple[int, int], ...]
+
+
+_Case = tuple[_Job | None, dict[tuple[int, int], str]]
+"""A job, and the packed arrays that it reads."""
 
 
 def _job(layout: Layout, number: int) -> _Job | None:
@@ -73,7 +80,7 @@ def computed_at(layout: Layout, arrays: Sequence[Sequence[Floats]]) -> tuple[tup
     return tuple(_run(job, [arrays[n][index] for n, index in job.reads]) if job else () for job in jobs)
 
 
-def _packed(cases: Sequence[tuple[_Job | None, dict[tuple[int, int], str]]]) -> list[list[str]]:
+def _packed(cases: Sequence[_Case]) -> list[list[str]]:
     """Run each job on its packed arrays, and pack together the results that are alike."""
     results: list[list[str]] = [[] for _ in cases]
     alike: dict[tuple[ArraySpec, Axis, int], list[tuple[int, int, Floats]]] = defaultdict(list)
@@ -94,15 +101,32 @@ def _packed(cases: Sequence[tuple[_Job | None, dict[tuple[int, int], str]]]) -> 
     return results
 
 
-def computed_columns(panel: SweptPanel, layouts: Column[Layout], number: int) -> list[Column[str]]:
-    """The packed arrays that one mark computes, through the whole sweep; "" where it has no such array."""
+def _results(cases: Sequence[_Case], known: MutableMapping[str, str]) -> list[list[str]]:
+    """Tracing the contours of many states is slow, and an edit of the prose should not pay for it again."""
+    if len(cases) < FEWEST_KEPT:
+        return _packed(cases)
+    key = hashlib.sha256(repr(cases).encode()).hexdigest()
+    if key not in known:
+        known[key] = orjson.dumps(_packed(cases)).decode()
+    return list(orjson.loads(known[key]))
+
+
+def computed_columns(
+    panel: SweptPanel, layouts: Column[Layout], number: int, known: MutableMapping[str, str]
+) -> list[Column[str]]:
+    """The packed arrays that one mark computes, through the whole sweep; "" where it has no such array.
+
+    `known` keeps results between builds.
+    """
     jobs = layouts.map(lambda layout: _job(layout, number))
     keys = sorted({key for job in jobs.pool if job for key in job.reads})
     if not keys:
         return []
     inputs = Column.zip(jobs, *(panel.series[key].packed for key in keys))
     cases = [(job, dict(zip(keys, packed, strict=True))) for job, *packed in inputs.pool]
-    results = [row for start in range(0, len(cases), BATCH) for row in _packed(cases[start : start + BATCH])]
+    results = [
+        row for start in range(0, len(cases), BATCH) for row in _results(cases[start : start + BATCH], known)
+    ]
     by_case = Column(results, inputs.codes)
     return [
         by_case.map(lambda row, index=index: row[index] if index < len(row) else "")  # type: ignore[misc]

@@ -2,21 +2,37 @@
 
 import numpy as np
 
+from sweepbook.draw.scene import uses_color_axis
 from sweepbook.model.grid import Grid
 from sweepbook.model.marks import KINDS
 from sweepbook.model.scales import Floats
-from sweepbook.model.views import PanelSpec
+from sweepbook.model.styles import Style
+from sweepbook.model.views import AxisSpec, PanelSpec
 from sweepbook.sweep.column import Column, distinct_items
 from sweepbook.sweep.result import SweptPanel
 from sweepbook.sweep.summary import HIGH, LOW, POINTS
 
 FLAT_SHARE = 0.02
+HEIGHTS = "heights"
+"""The axis of a z that is not shown as colour, such as a contour's. It must not widen the colour axis."""
+
+
+def axis_of(mark: Style, array: int) -> str:
+    axis = mark.arrays[array].axis
+    return HEIGHTS if axis == "z" and not uses_color_axis(mark) else axis
+
+
+def asked_of(spec: PanelSpec, axis: str) -> AxisSpec:
+    """What the author asked of an axis. `z_range` is for the colours, if the panel has any."""
+    if axis != HEIGHTS:
+        return spec.axis(axis)
+    return spec.z._replace(low=None, high=None) if any(map(uses_color_axis, spec.marks)) else spec.z
 
 
 def _on_axis(spec: PanelSpec, mark: int, array: int, axis: str) -> tuple[str, str, bool] | None:
     """The mark's kind, the array's name and whether the axis must reach 0; None if it is not on the axis."""
     arrays = spec.marks[mark].arrays if mark < len(spec.marks) else ()
-    if array >= len(arrays) or arrays[array].axis != axis:
+    if array >= len(arrays) or axis_of(spec.marks[mark], array) != axis:
         return None
     kind = spec.marks[mark].kind
     return kind, arrays[array].name, KINDS[kind].FROM_ZERO and axis == "y" and spec.y.scale.kind != "log"
@@ -43,7 +59,8 @@ def own_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Float
 def shared_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Floats]:
     """The same, widened over all the states that share the axis."""
     low, high = own_extents(panel, axis, grid)
-    kinds, codes = distinct_items((spec.axis(axis).scale, spec.axis(axis).follow) for spec in panel.spec.pool)
+    asked = (asked_of(spec, axis) for spec in panel.spec.pool)
+    kinds, codes = distinct_items((each.scale, each.follow) for each in asked)
     for code, (_, follow) in enumerate(kinds):
         if follow != "":
             across = tuple(a for a in range(len(grid.shape)) if follow is None or a != grid.axis(follow))

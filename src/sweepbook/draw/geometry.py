@@ -17,6 +17,7 @@ from sweepbook.model.styles import Style
 Arrays = Mapping[str, Floats]
 BELOW_FOOT = 0.02
 """How far past the foot of a log axis a grounded path runs, as a share of the axis."""
+DOT_ANGLES = np.arange(8) * np.pi / 3
 CROWD = 3000
 """Among more symbols than this, one stands for all those that it nearly hides."""
 
@@ -47,6 +48,14 @@ def _points(corners: Sequence[Point], arrays: Arrays, box: Box, grounded: bool =
     return points
 
 
+def _with_dots(points: Floats, radius: float) -> Floats:
+    """A line in which each point that has no neighbour is a small loop, which its stroke fills."""
+    present = np.pad(~np.isnan(points[:, 0]), 1)
+    lone = np.flatnonzero(present[1:-1] & ~present[:-2] & ~present[2:])
+    loops = points[lone, None] + radius * np.column_stack([np.cos(DOT_ANGLES), np.sin(DOT_ANGLES)])
+    return np.insert(points, np.repeat(lone + 1, len(DOT_ANGLES)), loops.reshape(-1, 2), axis=0)
+
+
 def path_points(path: Path, arrays: Arrays, box: Box) -> Floats:
     """A path's points, cut to the box's surroundings, with NaN between its pieces. Filled ones are closed."""
     rows = _points(path.corners, arrays, box, path.grounded)
@@ -60,6 +69,8 @@ def path_points(path: Path, arrays: Arrays, box: Box) -> Floats:
     if path.join == "apart":
         rows = np.hstack([rows, rows[:, :1]])[whole] if path.fill else rows
         rows = np.hstack([rows, np.full_like(rows[:, :1], np.nan)])
+    if path.join == "along" and path.width and len(path.corners) == 1:
+        return box.cut(_with_dots(rows[:, 0], path.width / 2))
     return box.cut(rows.reshape(-1, 2))
 
 

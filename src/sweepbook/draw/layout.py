@@ -9,7 +9,7 @@ import numpy as np
 from sweepbook.draw.advice import advice
 from sweepbook.draw.computed import computed_at
 from sweepbook.draw.dragging import check_dragging
-from sweepbook.draw.extents import extent_columns
+from sweepbook.draw.extents import HEIGHTS, asked_of, axis_of, extent_columns
 from sweepbook.draw.scene import Axis, ColorBar, Layout, Scene, uses_color_axis
 from sweepbook.draw.styling import styled
 from sweepbook.draw.ticks import date_ticks, multiples, round_step, ticks
@@ -17,7 +17,7 @@ from sweepbook.errors import BookError
 from sweepbook.model.arrays import DATE
 from sweepbook.model.grid import State
 from sweepbook.model.marks import KINDS
-from sweepbook.model.marks.base import ColorAxis
+from sweepbook.model.marks.base import ZRange
 from sweepbook.model.scales import Scale
 from sweepbook.model.styles import Style
 from sweepbook.model.views import AxisSpec, MarkSlot, PanelSpec
@@ -74,16 +74,18 @@ def _needs(marks: _MarkSet, name: str) -> _Needs:
         [marks.everyone[place] for place in marks.present],
         [KINDS[m.kind] for m in marks.everyone],
     )
-    own = [(mark, index) for mark in present for index, array in enumerate(mark.arrays) if array.axis == name]
-    units = (array.unit for mark in marks.everyone for array in mark.arrays if array.axis == name)
+    own = [(mark, n) for mark in present for n in range(len(mark.arrays)) if axis_of(mark, n) == name]
+    units = (array.unit for m in marks.everyone for n, array in enumerate(m.arrays) if axis_of(m, n) == name)
     paddings = [kind.PADDING for kind in kinds]
-    asked = marks.spec.axis(name).reversed
+    asked = asked_of(marks.spec, name).reversed
     return _Needs(
         tuple(
             dict.fromkeys(word for mark, index in own if mark.categories for word in mark.categories[index])
         ),
         next(filter(None, units), ""),
-        0 if name == "z" or None in paddings else max((p[name == "y"] for p in paddings if p), default=0),
+        0
+        if name not in ("x", "y") or None in paddings
+        else max((p[name == "y"] for p in paddings if p), default=0),
         name == "y" and any(kind.FROM_ZERO for kind in kinds),
         name == "z" and any(mark.colormap == "diverging" for mark in present),
         f"{name}_reversed" in _hints(marks.everyone) if asked is None else asked,
@@ -162,17 +164,19 @@ def _axis(name: str, spec: AxisSpec, needs: _Needs, low: float, high: float) -> 
     )
 
 
-def _levels(z: Axis) -> tuple[float, ...]:
+def _z_range(z: Axis) -> ZRange:
     if z.scale.kind != "linear":
-        return tuple(place for place, _ in z.ticks)
-    return tuple(multiples(z.low, z.high, round_step(z.high - z.low, MOST_LEVELS)))
+        return ZRange(z.low, z.high, tuple(place for place, _ in z.ticks))
+    return ZRange(z.low, z.high, tuple(multiples(z.low, z.high, round_step(z.high - z.low, MOST_LEVELS))))
 
 
 @lru_cache(maxsize=256)
-def _settled(marks: _MarkSet, z: Axis) -> tuple[tuple[Style, ...], ColorBar | None, bool]:
+def _settled(marks: _MarkSet, z: Axis, heights: Axis) -> tuple[tuple[Style, ...], ColorBar | None, bool]:
     """The marks that are present, their colour bar, and whether the axes are equal."""
-    colors = ColorAxis(z.low, z.high, _levels(z))
-    present = tuple(KINDS[m.kind].settled(m, colors) for m in map(marks.everyone.__getitem__, marks.present))
+    present = tuple(
+        KINDS[mark.kind].settled(mark, _z_range(z if uses_color_axis(mark) else heights))
+        for mark in map(marks.everyone.__getitem__, marks.present)
+    )
     bars = (
         ColorBar(z, mark.colormap, number, "no_color_bar" not in _hints((mark,)))
         for number, mark in enumerate(present)
@@ -186,15 +190,15 @@ def _layouts(sweep: Sweep, panel: SweptPanel) -> Column[Layout]:
     mark_sets = _mark_sets(panel.spec)
 
     def axes(name: str) -> Column[Axis]:
-        asked = mark_sets.map(lambda marks: (marks.spec.axis(name), _needs(marks, name)))
+        asked = mark_sets.map(lambda marks: (asked_of(marks.spec, name), _needs(marks, name)))
         parts = Column.zip(asked, *extent_columns(panel, name, sweep.grid))
         return parts.map(lambda part: _axis(name, part[0][0], part[0][1], part[1], part[2]))
 
-    def layout(marks: _MarkSet, x: Axis, y: Axis, z: Axis) -> Layout:
-        present, colors, equal = _settled(marks, z)
+    def layout(marks: _MarkSet, x: Axis, y: Axis, z: Axis, heights: Axis) -> Layout:
+        present, colors, equal = _settled(marks, z, heights)
         return Layout(x, y, colors, equal, present, marks.spec.aspect)
 
-    return Column.zip(mark_sets, *map(axes, "xyz")).map(lambda parts: layout(*parts))
+    return Column.zip(mark_sets, *map(axes, ("x", "y", "z", HEIGHTS))).map(lambda parts: layout(*parts))
 
 
 class Drawing:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sweepbook.draw import theme
 from sweepbook.model.captured import StoredFigure
 from sweepbook.model.marks import KINDS
+from sweepbook.model.marks.base import ZRange
 from sweepbook.model.scales import Floats, Scale
 from sweepbook.model.shapes import Path, Raster, Shape, Symbols, on_color_axis
 from sweepbook.model.styles import Style
@@ -93,11 +94,15 @@ def _shapes(marks: tuple[Style, ...]) -> tuple[tuple[Shape, ...], ...]:
     if any(_is_backdrop(shape) for own in shapes for shape in own):
         # No one colour stands out from both ends of a colour map, so what lies over one gets a pale edge.
         return tuple((*filter(None, map(_halo, own)), *map(_edged, own)) for own in shapes)
+    if any(isinstance(shape, Path) and shape.fill and shape.opacity > 0.5 for own in shapes for shape in own):
+        return tuple(tuple(map(_edged, own)) for own in shapes)
     return tuple(shapes)
 
 
+@lru_cache(maxsize=256)
 def uses_color_axis(mark: Style) -> bool:
-    return any(map(on_color_axis, KINDS[mark.kind].shapes(mark)))
+    kind = KINDS[mark.kind]
+    return any(map(on_color_axis, kind.shapes(kind.settled(mark, ZRange(0, 1, ())))))
 
 
 class Layout(NamedTuple):

@@ -19,7 +19,7 @@ class Path(NamedTuple):
 
     Each row of the arrays gives all the `corners`, and NaN leaves a gap. `join` says how rows are joined:
 
-    - "along": one line runs through the corners of every row in turn.
+    - "along": one line runs through the corners of every row in turn. A point between two gaps is a dot.
     - "apart": each row is a piece of its own.
     - "around": it runs along the first of two corners, and comes back along the second.
 

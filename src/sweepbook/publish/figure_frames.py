@@ -1,11 +1,13 @@
 """An illustration's panels as the columns that assets/script/figure reads. Its types.d.ts has their forms."""
 
+from collections.abc import MutableMapping
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
 import orjson
 
+from sweepbook.book import Book
 from sweepbook.draw import theme
 from sweepbook.draw.colors import css
 from sweepbook.draw.computed import computed_columns
@@ -25,6 +27,7 @@ from sweepbook.publish.frames import add_store, data_script
 from sweepbook.publish.labels import Labels, labels_of
 from sweepbook.publish.whole_figures import figure_columns
 from sweepbook.sweep.column import Column
+from sweepbook.sweep.memo import memo
 
 Json = dict[str, Any]
 
@@ -129,7 +132,9 @@ def _handles(drawing: Drawing, number: int, assets: Assets) -> str:
     return assets.add(f"{drawing.sweep.id}-handles.js", data_script(data), "frames") if data else ""
 
 
-def _panel_columns(drawing: Drawing, number: int, assets: Assets) -> dict[str, Column[Any]]:
+def _panel_columns(
+    drawing: Drawing, number: int, assets: Assets, known: MutableMapping[str, str]
+) -> dict[str, Column[Any]]:
     """Layouts and marks go as JSON text, so that the script sees a change by comparing two strings."""
     panel, layouts = drawing.sweep.panels[number], drawing.layouts[number]
     label = labels_of(assets.env)
@@ -140,13 +145,17 @@ def _panel_columns(drawing: Drawing, number: int, assets: Assets) -> dict[str, C
         columns["handles"] = layouts.map(lambda _: url)
     columns |= {f"{mark}.{array}": series.packed for (mark, array), series in panel.series.items()}
     for mark in sorted({mark for mark, _ in panel.series}):
-        columns |= {f"{mark}.c{n}": each for n, each in enumerate(computed_columns(panel, layouts, mark))}
+        columns |= {
+            f"{mark}.c{n}": each for n, each in enumerate(computed_columns(panel, layouts, mark, known))
+        }
     named = {f"{number}.{name}": column for name, column in columns.items()}
     return named | (figure_columns(panel.figures, number) if panel.figures else {})
 
 
-def add_figure_frames(drawing: Drawing, assets: Assets) -> str:
+def add_figure_frames(drawing: Drawing, assets: Assets, book: Book) -> str:
     """Write the frames of all an illustration's panels, and return the URL of their index."""
-    panels = (_panel_columns(drawing, number, assets) for number in range(len(drawing.layouts)))
-    columns = {name: column for own in panels for name, column in own.items()}
+    columns: dict[str, Column[Any]] = {}
+    with memo(book.root, f"shapes-{drawing.sweep.id}", cache=book.options.cache) as known:
+        for number in range(len(drawing.layouts)):
+            columns |= _panel_columns(drawing, number, assets, known)
     return add_store(f"{drawing.sweep.id}-figure", columns, assets)

@@ -39,8 +39,8 @@ class Inputs(NamedTuple):
     ends: Mapping[str, tuple[float, float]]
 
 
-class ColorAxis(NamedTuple):
-    """The ends of a panel's colour axis, and round numbers between them."""
+class ZRange(NamedTuple):
+    """The ends of the axis that a mark's z lies on, and round numbers between them."""
 
     low: float
     high: float
@@ -110,8 +110,8 @@ class Mark:
         return frozenset()
 
     @classmethod
-    def settled(cls, style: Style, colors: ColorAxis) -> Style:
-        """The style with all that depends on the colour axis filled in."""
+    def settled(cls, style: Style, z: ZRange) -> Style:
+        """The style with all that depends on the range of z filled in."""
         return style
 
     @classmethod

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from sweepbook.errors import BookError
 from sweepbook.model.arrays import ArraySpec
-from sweepbook.model.marks.base import ColorAxis, Inputs, on_axes, sample
+from sweepbook.model.marks.base import Inputs, ZRange, on_axes, sample
 from sweepbook.model.marks.field import GRID, Field, rising
 from sweepbook.model.scales import Floats
 from sweepbook.model.shapes import Labels, Path, Shape
@@ -71,11 +71,11 @@ class Contour(Field):
         super().__init__(style, label, (x, y, z))
 
     @classmethod
-    def settled(cls, style: Style, colors: ColorAxis) -> Style:
+    def settled(cls, style: Style, z: ZRange) -> Style:
         filled, levels = _Options(*style.options)
-        levels = levels or colors.levels
+        levels = levels or z.levels
         if filled:
-            levels = (colors.low, *(each for each in levels if colors.low < each < colors.high), colors.high)
+            levels = (z.low, *(each for each in levels if z.low < each < z.high), z.high)
         return style._replace(options=(filled, levels))
 
     @classmethod

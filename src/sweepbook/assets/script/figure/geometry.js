@@ -5,6 +5,7 @@
 
 /** How far past the foot of a log axis a grounded path runs, as a share of the axis. */
 const BELOW_FOOT = 0.02;
+const DOT_ANGLES = Array.from({ length: 8 }, (_, at) => (at * Math.PI) / 3);
 const LEVELS = 255;
 const MOST_DOTS = 1024;
 
@@ -33,14 +34,30 @@ export function cornersOf(corners, source, axes, grounded = false) {
 }
 
 /**
+ * A line in which each point that has no neighbour is a small loop, which its stroke fills.
+ * @param {ArrayLike<number>[]} line @param {number} radius @param {Axes} axes @param {Size} size
+ */
+function withDots([xs, ys], radius, axes, [width, height]) {
+  const isGap = (at) => at < 0 || at >= xs.length || Number.isNaN(xs[at] + ys[at]);
+  const lone = new Set();
+  for (let at = 0; at < xs.length; at++) if (isGap(at - 1) && isGap(at + 1) && !isGap(at)) lone.add(at);
+  if (!lone.size) return { x: xs, y: ys };
+  const looped = (values, axis, length, wave) =>
+    Array.from(values).flatMap((value, at) =>
+      lone.has(at) ? [value, ...DOT_ANGLES.map((angle) => axis.at(axis.share(value) + (radius * wave(angle)) / length))] : value,
+    );
+  return { x: looped(xs, axes.x, width, Math.cos), y: looped(ys, axes.y, height, Math.sin) };
+}
+
+/**
  * A path's points in data units, with NaN between its pieces. Filled ones are closed.
- * @param {Path} path @param {ArraySource} source @param {Axes} axes
+ * @param {Path} path @param {ArraySource} source @param {Axes} axes @param {Size} size
  * @returns {{x: ArrayLike<number>, y: ArrayLike<number>}}
  */
-export function pathPoints(path, source, axes) {
+export function pathPoints(path, source, axes, size) {
   const corners = cornersOf(path.corners, source, axes, path.grounded);
   const [first, second] = corners;
-  if (path.join === "along" && !second) return { x: first[0], y: first[1] };
+  if (path.join === "along" && !second) return path.width ? withDots(first, path.width / 2, axes, size) : { x: first[0], y: first[1] };
   const [x, y, rows] = [[], [], first[0].length];
   const add = (/** @type {ArrayLike<number>[]} */ [xs, ys], row) => x.push(xs[row]) && y.push(ys[row]);
   const gap = () => x.push(Number.NaN) && y.push(Number.NaN);

@@ -61,9 +61,9 @@ export class Graph {
     return this.#colors.get(css);
   }
 
-  /** @param {Path} path @param {MarkState} mark @param {Axes} axes */
-  #pathTrace(path, mark, axes) {
-    const { x, y } = pathPoints(path, mark, axes);
+  /** @param {Path} path @param {MarkState} mark @param {Axes} axes @param {Size} size */
+  #pathTrace(path, mark, axes, size) {
+    const { x, y } = pathPoints(path, mark, axes, size);
     const color = this.#color(pathColor(path, axes));
     const dash = path.dash.map((length) => `${length}px`).join() || "solid";
     const line = { color, width: path.width, dash, simplify: x.length > MOST_UNSIMPLIFIED && path.join !== "apart" };
@@ -110,7 +110,7 @@ export class Graph {
   #parts(mark, axes, size) {
     const { shapes } = mark.data;
     const traces = shapes.flatMap((shape) => {
-      if (shape.type === "path") return [this.#pathTrace(shape, mark, axes)];
+      if (shape.type === "path") return [this.#pathTrace(shape, mark, axes, size)];
       return shape.type === "symbols" ? [/** @type {object} */ (this.#symbolsTrace(shape, mark, axes, size))] : [];
     });
     return { traces, images: shapes.flatMap((shape) => (shape.type === "raster" ? this.#images(shape, mark, axes) : [])) };

@@ -35,7 +35,7 @@ function cut(points, axis, bound, side) {
 
 /** @param {Path} path @param {ArraySource} source @param {Axes} axes @param {Size} size */
 function pathData(path, source, axes, [width, height]) {
-  const { x, y } = pathPoints(path, source, axes);
+  const { x, y } = pathPoints(path, source, axes, [width, height]);
   const near = (share) => Math.max(-FAR, Math.min(FAR, share));
   let points = Array.from(x, (value, at) => [near(axes.x.share(value)) * width, (1 - near(axes.y.share(y[at]))) * height]);
   points = cut(cut(points, 0, -OVERHANG, -1), 0, width + OVERHANG, 1);
