@@ -43,6 +43,7 @@ class WebPages:
         self.env = environment(book.root, book.settings)
         self.assets = Assets(self.env)
         self._stores: dict[Hashable, Store] = {}
+        self._add_figure_frames = partial(add_figure_frames, book=book)
         self._words = WORDS | book.settings.words
         self.env.globals |= {
             "offers_code": offers_code,
@@ -79,7 +80,7 @@ class WebPages:
     def _frames(self, ill: PlacedIllustration) -> dict[str, Store]:
         return {
             "text": self._store(live.add_text_frames, ill),
-            "figure": self._store(add_figure_frames, self.book.drawings[ill.sweep.id]),
+            "figure": self._store(self._add_figure_frames, self.book.drawings[ill.sweep.id]),
             "values": self._store(live.add_values, ill.sweep),
         }
 
