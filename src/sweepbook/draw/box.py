@@ -41,7 +41,7 @@ class Box:
             return Box(layout, width, height)
         across, up = (abs(high - low) for low, high in (layout.x.ends, layout.y.ends))
         pixels = min(width / across, height / up)
-        return Box(layout, across * pixels, up * pixels)
+        return Box(layout, max(across * pixels, 1), max(up * pixels, 1))
 
     def points(self, shares: Floats) -> Floats:
         """Rows of shares of the two axes as points."""

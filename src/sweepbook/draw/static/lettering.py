@@ -50,7 +50,14 @@ def family_of(letter: str) -> str | None:
 
 @cache
 def _font(families: tuple[str, ...], size: float, weight: int) -> FontProperties:
-    return FontProperties(list(families), "normal", "normal", weight, "normal", size, math_fontfamily="cm")
+    return FontProperties(
+        family=list(families),
+        style="normal",
+        weight=weight,
+        stretch="normal",
+        size=size,
+        math_fontfamily="cm",
+    )
 
 
 @cache
