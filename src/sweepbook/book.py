@@ -13,6 +13,7 @@ from sweepbook.prose.published import check_profiles
 from sweepbook.settings import Settings, read_settings
 from sweepbook.sweep.assemble import undefined_values
 from sweepbook.sweep.batch import Options, sweep_all
+from sweepbook.sweep.blame import defined_at
 from sweepbook.sweep.memo import memo
 from sweepbook.sweep.result import Sweep
 
@@ -47,7 +48,13 @@ class Book:
 
     @property
     def warnings(self) -> list[BookError]:
-        return [*self.manuscript.warnings, *self.run_warnings]
+        of_figures = [
+            BookError(f"In illustration '{id}', {text}", defined_at(sweep.illustration.function))
+            for id, sweep in self.sweeps.items()
+            for panel in sweep.panels
+            for text in (panel.figures.warnings if panel.figures else ())
+        ]
+        return [*self.manuscript.warnings, *self.run_warnings, *of_figures]
 
     @property
     def notes(self) -> list[str]:

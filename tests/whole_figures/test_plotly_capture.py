@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
+from support import write_files
 
+from sweepbook import BookError, build
 from sweepbook.model.plotly_figure import plotly_json
 from sweepbook.model.whole_figure import capture
 
@@ -86,3 +88,13 @@ def test_only_plotlys_default_template_gives_way_to_the_books():
         template(go.Figure(layout={"template": "plotly_dark"}))["layout"]["paper_bgcolor"] == "rgb(17,17,17)"
     )
     assert not template(go.Figure(layout={"plot_bgcolor": "white"}))["themed"]
+
+
+def test_such_a_warning_fails_a_strict_build(tmp_path):
+    model = """
+        from sweepbook import View, illustration
+        tiles = illustration("tiles")(lambda: View({"data": [{"type": "scattermap"}]}))
+    """
+    files = {"m.py": model, "content/index.md": "/// illustration | m:tiles\n///"}
+    with pytest.raises(BookError, match="map tiles"):
+        build(write_files(tmp_path, files), strict=True, cache=False)

@@ -12,7 +12,6 @@ def advice(sweep: Sweep) -> Iterator[str]:
     """Sentences that go on from the illustration's name."""
     grid = sweep.grid
     for number, panel in enumerate(sweep.panels, 1):
-        yield from panel.figures.warnings if panel.figures else ()
         for axis in "xy":
             if (count := flattened(panel, axis, grid)) > grid.size / 2:
                 yield (
