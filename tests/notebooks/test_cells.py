@@ -4,9 +4,12 @@ import wave
 import zipfile
 
 import pytest
+from matplotlib.animation import FuncAnimation
+from matplotlib.figure import Figure
 from support import files_of
 
 from sweepbook.errors import BookError
+from sweepbook.notebooks.outputs import html_output
 
 COUNT = "import os; _ = os.write(os.open({log!r}, os.O_WRONLY | os.O_APPEND | os.O_CREAT), b'{mark}')"
 
@@ -77,6 +80,14 @@ def test_cells_show_rich_outputs(outputs):
     with wave.open(str(outputs.out / "deep" / page.css_first("audio source").attrs["src"])) as sound:
         assert sound.getnframes() == 3
     assert page.css_first(".illustration#deep-a-plot .panels")
+
+
+def test_an_animation_asks_no_other_host_for_its_buttons():
+    (figure := Figure(figsize=(1, 1))).add_subplot()
+    (output,) = html_output(FuncAnimation(figure, lambda _: (), frames=2).to_jshtml(), {})
+    assert "https://" not in output.text
+    assert "▸" in output.text
+    assert "•" not in output.text
 
 
 def test_installs_are_skipped_with_a_note(outputs):

@@ -50,6 +50,8 @@ def stops(widget, given=None, limit=600):
         (w.Dropdown(options=[("sine", math.sin), ("cosine", math.cos)]), (["sine", "cosine"], "sine")),
         (w.RadioButtons(options={"one": 10, "two": 20}, value=20), ([10, 20], 20)),
         (w.Dropdown(options=["a"], value=None), (["", "a"], "")),
+        (w.RadioButtons(options=[None, "a"]), (["None", "a"], "None")),
+        (w.SelectionSlider(options=[("front", 0), ("side", 90)]), (["front", "side"], "front")),
         (w.ToggleButton(True), ([False, True], True)),
     ],
 )
@@ -70,6 +72,11 @@ def test_the_author_sets_the_stops():
         stops(w.IntSlider(), [1.5])
     with pytest.raises(BookError, match=r"no option 'cc'\. Did you mean 'c'"):
         stops(w.Dropdown(options=["a", "c"]), ["cc"])
+
+
+def test_a_readout_format_is_kept_where_it_tells_the_stops_apart():
+    sliders = {spec: w.FloatSlider(0.1, max=1, readout_format=spec) for spec in (".0%", ".0f")}
+    assert [bound.control.text(1) for bound in bind_controls(sliders, {}, 600)] == ["10%", "0.1"]
 
 
 def test_a_grid_that_would_take_days_is_refused():

@@ -42,6 +42,7 @@ def widgets(tmp_path_factory, site_in, ipynb):
         """,
         "@interact(x=(0.0, 10.0), y=(0, 1000))\ndef big(x, y=7): print(x, y)",
         "#| label: mine\n#| stops: {x: [1, 9]}\ninteract(scaled, x=(0, 10));",
+        "for m in (1, 2): interact(lambda v: v * m, v=(1, 2))",
         """
         towns = {"Peru": ["Lima", "Cusco"], "Mali": ["Gao"]}
         land, town = Dropdown(options=list(towns)), Dropdown(options=towns["Peru"], value="Cusco")
@@ -79,9 +80,12 @@ def test_each_interaction_is_an_illustration_that_sees_its_own_cell(widgets):
             for name in ["wave", "scaled", "widget", "once", "noise", "grow", "after", "span", "big"]
         ),
         "mine",
+        "a-widget_2",
+        "a-widget_3",
         "a-visit",
     ]
     assert widgets.printed("a-scaled") == ["6", "12", "18"]
+    assert [widgets.printed(f"a-widget_{n}") for n in (2, 3)] == [["1", "2"], ["2", "4"]]
     assert widgets.printed("mine") == ["100", "500", "900"]
     assert widgets.printed("a-once") == [f"twice is {2 * n}\n{n}" for n in (1, 2, 3)]
 
@@ -188,7 +192,7 @@ def test_the_site_is_the_same_on_one_core_and_on_two(tmp_path, site_in, ipynb):
             "1 / (n - 1)",
             "cell 2, line 3: In its default state, the widget 'f' of cell 2 failed with ZeroDivisionError",
         ),
-        ("n == 2 and sum(range(10**12))", "cell 2, line 1: At n=2, the widget 'f' was stopped"),
+        ("n == 2 and __import__('os').abort()", r"At n=2, the widget 'f' ended the process .*SIGABRT"),
     ],
 )
 def test_a_widget_that_cannot_be_swept_is_named(site, ipynb, body, message):

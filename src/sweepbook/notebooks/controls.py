@@ -1,10 +1,11 @@
 """ipywidgets' sliders, choices and checkboxes as our controls."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
@@ -32,6 +33,11 @@ class Option(NamedTuple):
     value: Any
 
 
+def _has(widget: Any, option: Option) -> bool:
+    """A widget whose value is None has no label, even if None is among its options."""
+    return bool(widget.label == option.label or (widget.label is None and option.value is None))
+
+
 class BoundControl(NamedTuple):
     """A control with its widget, and with what the widget is set to at each stop.
 
@@ -54,9 +60,7 @@ class BoundControl(NamedTuple):
         """A widget refuses a setting, or moves on from it, where another has changed its range."""
         setting = self.settings[index]
         return bool(
-            self.widget.label == setting.label
-            if isinstance(setting, Option)
-            else self.widget.value == setting
+            _has(self.widget, setting) if isinstance(setting, Option) else self.widget.value == setting
         )
 
 
@@ -77,7 +81,8 @@ def can_sweep(widget: Any) -> bool:
 def _options(widget: Any) -> list[Option]:
     """A selection's options. Its `options` may be a spent iterator, so its own list is read."""
     options = list({label: Option(label, value) for label, value in widget._options_full}.values())
-    return [Option(None, None), *options] if options and widget.index is None else options
+    is_unset = widget.index is None and all(option.value is not None for option in options)
+    return [Option(None, None), *options] if options and is_unset else options
 
 
 def _all_options(widgets: Collection[Any]) -> dict[Any, list[Option]]:
@@ -135,7 +140,7 @@ def _range(widget: Any, options: Sequence[Option]) -> _Range:
         return _listed([False, True], int(widget.value))
     if isinstance(widget, _NUMERIC):
         return _numbers(widget)
-    return _listed(options, [option.label for option in options].index(widget.label))
+    return _listed(options, next(n for n, option in enumerate(options) if _has(widget, option)))
 
 
 def _given_range(name: str, widget: Any, full: _Range, given: object) -> _Range:
@@ -181,6 +186,14 @@ def _short_numbers(numbers: Sequence[float]) -> tuple[Scalar, ...]:
     return tuple(exact)
 
 
+def _readout_format(widget: Any, numbers: Sequence[float]) -> str:
+    """The format that the author chose, if Python knows it and it tells the stops apart."""
+    spec: str = getattr(widget, "readout_format", "")
+    if not re.fullmatch(r",?\.\d+[%efg]", spec) or spec == widget.trait_defaults("readout_format"):
+        return ""
+    return spec if len({format(number, spec) for number in numbers}) == len(numbers) else ""
+
+
 def _option_stops(options: Sequence[Option]) -> tuple[Scalar, ...]:
     """The options' values, if a link can name them, and otherwise their labels."""
     values = [
@@ -203,11 +216,15 @@ def _control(name: str, widget: Any, settings: Sequence[Any], default: int) -> C
     if isinstance(widget, _SWITCHES):
         return Control(name, "checkbox", label, (False, True), default)
     if isinstance(widget, _NUMERIC):
-        return Control(name, "slider", label, _short_numbers(settings), default)
-    kind: Literal["slider", "choice"] = "choice" if isinstance(widget, _CHOICES) else "slider"
-    return Control(
-        name, kind, label, _option_stops(settings), default, names=tuple(map(_option_name, settings))
-    )
+        stops = _short_numbers(settings)
+        return Control(name, "slider", label, stops, default, format=_readout_format(widget, settings))
+    names, stops = tuple(map(_option_name, settings)), _option_stops(settings)
+    if isinstance(widget, _CHOICES):
+        return Control(name, "choice", label, stops, default, names=names)
+    # A slider shows its first and last stops, and Jupyter never shows a value that has a label of its own.
+    if any(option.label != str(option.value) for option in settings):
+        stops = tuple(option.label or "" for option in settings)
+    return Control(name, "slider", label, stops, default, names=names)
 
 
 def bind_controls(widgets: Mapping[str, Any], stops: Mapping[str, Any], limit: int) -> list[BoundControl]:

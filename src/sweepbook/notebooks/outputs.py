@@ -36,6 +36,17 @@ _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\ud80
 _ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]{6,}(?=[>;,])")
 _DATA_URL = re.compile(r"data:([\w/+.-]+)[^,]*;base64,(.*)", re.DOTALL)
 _STYLED_TABLE = re.compile(r'<table id="(T_[0-9a-f]{5})"')
+_ICONS = {
+    "minus": "−",
+    "fast-backward": "|◂◂",
+    "step-backward": "|◂",
+    "play fa-flip-horizontal": "◂",
+    "pause": "‖",
+    "play": "▸",
+    "step-forward": "▸|",
+    "fast-forward": "▸▸|",
+    "plus": "+",
+}
 _DRAWN = "img, svg, canvas, audio, video, iframe, embed, object, hr, div[id]"
 
 Kind = Literal[
@@ -112,6 +123,11 @@ def html_output(html: str, files: Files) -> list[Output]:
                 node.decompose()
     for node in body.css("audio"):
         node.attrs["preload"] = "metadata"
+    # The buttons of a matplotlib animation would fetch their icons from another host.
+    for node in body.css("link[href*='font-awesome']") if body.css_first(".anim-buttons") else ():
+        node.decompose()
+    for node in body.css(".anim-buttons i.fa"):
+        node.replace_with(_ICONS.get((node.attrs["class"] or "").removeprefix("fa fa-"), "•"))
     for node in body.css("table.dataframe[border]"):
         del node.attrs["border"]
     for node in body.css("style"):

@@ -2,7 +2,6 @@
 
 import signal
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -60,6 +59,10 @@ ADVICE = (
 )
 
 
+class OutOfTime(BookError):
+    """A cell or a state ran past its time limit."""
+
+
 def _ending(code: int | None) -> str:
     return signal.Signals(-code).name if code and code < 0 else f"exit code {code}"
 
@@ -68,11 +71,21 @@ class NotebookProcess:
     """A fresh process for one run of a notebook. `widgets` are those of the cells that have run."""
 
     def __init__(self, job: Job, launcher: Launcher, *, draws: bool) -> None:
-        self.job, self.launcher, self.cells_run = job, launcher, 0
-        self.widgets: list[WidgetSpec] = []
-        self._pid, self._connection = launcher.start()
+        self.job, self.launcher, self.draws = job, launcher, draws
+        self._start()
+
+    def _start(self) -> None:
+        self.cells_run, self.widgets = 0, list[WidgetSpec]()
+        self._pid, self._connection = self.launcher.start()
         self._scratch = tempfile.TemporaryDirectory(prefix="sweepbook-", ignore_cleanup_errors=True)
-        self.call("start", job.root, job.file, self._scratch.name, list(job.code), draws)
+        self.call("start", self.job.root, self.job.file, self._scratch.name, list(self.job.code), self.draws)
+
+    def restart(self) -> None:
+        """Stop the process, and bring a new one to the same cell."""
+        last = self.cells_run - 1
+        self.close()
+        self._start()
+        self.run_through(last)
 
     def __enter__(self) -> Self:
         return self
@@ -91,33 +104,38 @@ class NotebookProcess:
             self._scratch.cleanup()
 
     def call(
-        self, method: str, *arguments: Any, subject: Callable[[], str] | None = None, grace: float = 0
+        self, method: str, *arguments: Any, subject: str = "the notebook", seconds: int | None = None
     ) -> Any:
-        """Call a method of the Session. One that runs the author's code has a `subject`, and a time limit."""
-        where, limit = self.job.where(max(self.cells_run - 1, 0)), self.job.time_limit
+        """Call a method of the Session. `subject` names what it runs, which may take up to `seconds`."""
+        where, subject = self.job.where(max(self.cells_run - 1, 0)), subject[:1].upper() + subject[1:]
         try:
             self._connection.send((method, arguments))
-            if self._connection.poll(limit + grace if subject else None):
-                answer = self._connection.recv()
-                if isinstance(answer, BookError):
-                    raise answer.at(where)
-                return answer
-            problem = (
-                f"was stopped, since it ran for more than {counted(limit, 'second')}. "
-                "If it needs longer, raise the setting time_limit."
-            )
+            if not self._connection.poll(seconds):
+                raise OutOfTime(
+                    f"{subject} was stopped, since it ran for more than {counted(seconds or 0, 'second')}. "
+                    "If it needs longer, raise the setting time_limit.",
+                    where,
+                )
+            answer = self._connection.recv()
         except (EOFError, OSError):
-            problem = f"ended the process that ran it ({_ending(self.close(patience=5))})."
-        named = subject() if subject else "the notebook"
-        raise BookError(f"{named[:1].upper()}{named[1:]} {problem}", where)
+            ending = _ending(self.close(patience=5))
+            raise BookError(f"{subject} ended the process that ran it ({ending}).", where) from None
+        if isinstance(answer, BookError):
+            raise answer.at(where)
+        return answer
+
+    def has_reached(self, number: int, spec: WidgetSpec) -> bool:
+        """Whether this run came to a widget as the one that gave `spec` did."""
+        return number < len(self.widgets) and self.widgets[number].signature == spec.signature
 
     def run_through(self, last: int) -> None:
         """Run the cells up to the one at position `last`."""
         while (position := self.cells_run) <= last:
             self.cells_run += 1
-            failure, widgets = self.call("run_cell", subject=lambda: self.job.cell_name(position))
+            name = self.job.cell_name(position)
+            failure, widgets = self.call("run_cell", subject=name, seconds=self.job.time_limit)
             if failure:
-                raise self.job.error(self.job.cell_name(position), failure, position, ADVICE)
+                raise self.job.error(name, failure, position, ADVICE)
             for widget in widgets:
                 if widget.failure:
                     raise default_state_error(self.job, widget, widget.failure)

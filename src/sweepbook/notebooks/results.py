@@ -8,10 +8,6 @@ from sweepbook.model.controls import Control
 from sweepbook.notebooks.outputs import Files, Output
 
 
-class OutOfTime(BaseException):
-    """Interrupts a state that has run too long. The author's `except Exception` does not catch it."""
-
-
 class Code(NamedTuple):
     """A cell, with only the options that bear on running it.
 
@@ -36,10 +32,6 @@ class Failure(NamedTuple):
     cell: int | None = None
     line: int = 0
     code: str = ""
-
-    @property
-    def is_timeout(self) -> bool:
-        return self.name == OutOfTime.__name__
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}".removesuffix(": ")
@@ -89,3 +81,8 @@ class StateResult(NamedTuple):
     files: Files
     failure: Failure | None
     digest: str
+
+
+def no_result(failure: Failure | None) -> StateResult:
+    """The result of a state that raised an exception, or without one, of a state that was stopped."""
+    return StateResult((Output("word", "no_result"),), (), (), {}, failure, failure.name if failure else "")

@@ -109,5 +109,5 @@ def _is_before(process: NotebookProcess, sweep: WidgetSweep) -> bool:
 def _reaches(process: NotebookProcess, sweep: WidgetSweep) -> bool:
     with suppress(BookError):
         process.run_through(sweep.spec.cell)
-        return [widget.signature for widget in process.widgets[sweep.number :][:1]] == [sweep.spec.signature]
+        return process.has_reached(sweep.number, sweep.spec)
     return False

@@ -4,10 +4,9 @@ import hashlib
 import os
 import pickle
 import random
-import signal
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import SimpleNamespace
@@ -31,9 +30,9 @@ from sweepbook.notebooks.results import (
     Code,
     Failure,
     NotebookResult,
-    OutOfTime,
     StateResult,
     WidgetSpec,
+    no_result,
 )
 from sweepbook.notebooks.shell import Area, Item, NotebookShell, failure_of
 from sweepbook.notebooks.widgets import Flattener, Interaction, Widgets
@@ -43,16 +42,19 @@ from sweepbook.sweep.cache.tracker import tracking
 
 SEED = 0
 PIXELS_PER_POINT = 4 / 3
-_NO_RESULT = Output("word", "no_result")
 
 
 class _Widget(NamedTuple):
-    """An interaction as a cell shows it. `view` are the widgets whose contents follow its controls."""
+    """An interaction as a cell shows it. `view` are the widgets whose contents follow its controls.
+
+    `variables` are those that the cell gave other values after this one, as a loop that makes several does.
+    """
 
     interaction: Interaction
     controls: list[BoundControl]
     view: list[Any]
     hidden: set[Any]
+    variables: dict[str, Any]
 
 
 class _RanCell(NamedTuple):
@@ -76,24 +78,6 @@ def _random_states_restored(stack: ExitStack) -> None:
     stack.callback(np.random.set_state, np.random.get_state())
     if torch := sys.modules.get("torch"):
         stack.callback(torch.set_rng_state, torch.get_rng_state())
-
-
-@contextmanager
-def _interrupted_after(seconds: float) -> Iterator[None]:
-    """Windows has no alarm, and compiled code does not heed one. The build then stops the whole process."""
-
-    def interrupt(*_: object) -> None:
-        raise OutOfTime
-
-    if sys.platform == "win32":
-        yield
-        return
-    signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 class _ContentsPickler(pickle.Pickler):
@@ -130,7 +114,7 @@ def _still(items: Iterable[Item], files: Files) -> list[Output]:
 
 def _state_result(items: list[Item], files: Files) -> StateResult:
     if failure := next((item for item in items if isinstance(item, Failure)), None):
-        return StateResult((_NO_RESULT,), (), (), {}, failure, failure.name)
+        return no_result(failure)
     is_figure = [isinstance(item, CapturedFigure) or item.kind == "plotly" for item in items]
     first = is_figure.index(True) if any(is_figure) else len(items)
     pairs = list(zip(items, is_figure, strict=True))
@@ -188,12 +172,17 @@ class Session:
             self._find_widgets(code, ran)
         return None, self._specs[first:]
 
-    def _bound(self, interaction: Interaction, view: list[Any], code: Code) -> _Widget:
+    def _bound(self, interaction: Interaction, view: list[Any], code: Code, is_alone: bool) -> _Widget:
         names = {w: name for name, w in reversed(interaction.arguments.items()) if can_sweep(w)}
         swept = {name: w for name, w in interaction.arguments.items() if names.get(w) == name}
         hidden = self.widgets.linked_to(swept.values()) | {getattr(interaction.box, "manual_button", None)}
+        then = {} if is_alone else self.shell.widget_areas[interaction.output].variables
+        variables = {
+            name: then[name] for name, now in self._variables().items() if then.get(name, now) is not now
+        }
         with self.widgets.detached():
-            return _Widget(interaction, bind_controls(swept, code.stops, code.widget_states), view, hidden)
+            controls = bind_controls(swept, code.stops, code.widget_states)
+        return _Widget(interaction, controls, view, hidden, variables)
 
     def _spec(self, widget: _Widget, ran: _RanCell) -> WidgetSpec:
         if widget.interaction.is_manual:
@@ -226,7 +215,7 @@ class Session:
         )
         for interaction in interactions:
             # An author's observers may write to a label beside the output, so a lone interaction takes all.
-            widget = self._bound(interaction, top if is_alone else [interaction.box], code)
+            widget = self._bound(interaction, top if is_alone else [interaction.box], code, is_alone)
             spec, marker = self._spec(widget, ran), [Output("widget", str(len(self._specs)))]
             if spec.failure and code.allows(spec.failure):
                 continue
@@ -274,6 +263,9 @@ class Session:
         self._widget, self._before = self._found[number], self._fingerprints()
         self._sweeping.enter_context(self.widgets.detached())
         _random_states_restored(self._sweeping)
+        variables = self.shell.user_ns
+        self._sweeping.callback(variables.update, {name: variables[name] for name in self._widget.variables})
+        variables.update(self._widget.variables)
 
     def end_sweep(self) -> bool:
         """Call it after the default state. Returns whether the notebook's variables are as they were."""
@@ -295,8 +287,7 @@ class Session:
         name = missed[0][0].control.name
         return failure or Failure("ValueError", f"the other controls do not allow this value of '{name}'")
 
-    def run_state(self, state: State, seconds: float) -> StateResult:
-        """A state that takes more than `seconds` fails with OutOfTime, unless that is 0."""
+    def run_state(self, state: State) -> StateResult:
         widget, kept, files = self._widget, open_figures(), Files()
         self.shell.cell_area = Area()
         _seed()
@@ -304,11 +295,7 @@ class Session:
             return _state_result([failure], files)
         self.shell.widget_areas[widget.interaction.output].clear(wait=False)
         _seed()
-        try:
-            with _interrupted_after(seconds):
-                widget.interaction.update(None)
-        except OutOfTime as error:
-            self.shell.widget_areas[widget.interaction.output].add(failure_of(error))
+        widget.interaction.update(None)
         if not self.shell.live_figures:
             close_figures(kept)
         return _state_result(list(Flattener(self.shell, files, widget.hidden)(widget.view)), files)

@@ -36,6 +36,7 @@ from sweepbook.notebooks.results import Failure
 
 _OBJECT = "application/vnd.sweepbook.object"
 _CELL_NAME = re.compile(r"<cell (\d+)>")
+_FILE_IN_HELP = re.compile(r"(?m)^(?:\x1b\[[\d;]*m)*File:.*\n")
 _LIVE_BACKENDS = ("widget", "ipympl", "notebook", "nbagg")
 _SHELL_MAGICS = ("bash", "sh", "script", "cmd")
 _NEEDLESS_MAGICS = ("autoreload", "aimport", "gui", "autosave", "clear", "pdb", "debug")
@@ -54,12 +55,16 @@ Item = Any
 
 @dataclass
 class Area:
-    """The place where a cell's outputs go, or those of an Output widget, whose last code took `seconds`."""
+    """The place where a cell's outputs go, or those of an Output widget.
+
+    The last code that ran within such a widget took `seconds`, and left the notebook with `variables`.
+    """
 
     items: list[Item] = field(default_factory=list)
     clears_next: bool = False
     entered_at: float = 0
     seconds: float = 0
+    variables: dict[str, Any] = field(default_factory=dict)
 
     def add(self, item: Item) -> None:
         if self.clears_next:
@@ -222,6 +227,7 @@ class NotebookShell(InteractiveShell):
             for figure in self.live_figures.leave(change.owner) if self.live_figures else ():
                 self._draw(figure)
             self.area.seconds = time.perf_counter() - self.area.entered_at
+            self.area.variables = dict(self.user_ns)
             self._entered.remove(change.owner)
 
     def show(self, item: Item, display_id: str | None, *, update: bool) -> None:
@@ -235,6 +241,8 @@ class NotebookShell(InteractiveShell):
     def run(self, source: str, position: int) -> tuple[Area, Failure | None]:
         """Run the cell at this position. Returns its outputs, and the exception that ended it."""
         self.cell_area, self.compile.position = Area(), position  # type: ignore[attr-defined]
+        for area in self.widget_areas.values():
+            area.variables = {}
         if self.live_figures:
             self.live_figures.start_cell()
         for stream in self._streams:
@@ -262,7 +270,8 @@ class NotebookShell(InteractiveShell):
             self._draw(figure)
 
     def _display_help(self, data: Any) -> None:
-        self.display_pub.publish({"text/plain": data["text/plain"] if isinstance(data, dict) else data})
+        text = data["text/plain"] if isinstance(data, dict) else data
+        self.display_pub.publish({"text/plain": _FILE_IN_HELP.sub("", text)})
 
     def _show_warning(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         """Python would name a file on the author's machine. In a widget it would warn in one state only."""

@@ -11,8 +11,8 @@ from sweepbook.model.illustrations import Illustration
 from sweepbook.model.views import Panel, View
 from sweepbook.model.whole_figure import Figures
 from sweepbook.notebooks.outputs import Files, Output, printed_text
-from sweepbook.notebooks.process import Job, NotebookProcess, default_state_error
-from sweepbook.notebooks.results import Failure, StateResult, WidgetSpec
+from sweepbook.notebooks.process import Job, NotebookProcess, OutOfTime, default_state_error
+from sweepbook.notebooks.results import Failure, StateResult, WidgetSpec, no_result
 from sweepbook.sweep.assemble import assemble
 from sweepbook.sweep.cache.dependencies import Dependencies
 from sweepbook.sweep.column import distinct_items
@@ -22,8 +22,6 @@ from sweepbook.sweep.result import Sweep
 PRINTED = "printed text"
 """The name of the one value of a widget. No parameter can have it."""
 
-GRACE_SECONDS = 2
-"""How long a state has to heed its interruption, before its process is stopped."""
 FEW_STATES = 3
 """The build fails once more states than this have taken too long, if they are over a tenth of the grid."""
 
@@ -87,17 +85,25 @@ class WidgetSweep:
     def is_finished(self) -> bool:
         return len(self._shown) == self.grid.size and not self.workers
 
-    def _run(self, process: NotebookProcess, state: State) -> StateResult:
-        def subject() -> str:
-            return f"at {self.grid.describe(state)}, the widget '{self.spec.name}'"
+    def _goes_on_without(self, state: State, process: NotebookProcess) -> bool:
+        """Start the process again after a state took too long. Returns whether it came back the same."""
+        self._stopped.add(state)
+        if len(self._stopped) > max(FEW_STATES, self.grid.size // 10):
+            raise stopped_states(self.job, self.spec, self.spec.name, sorted(self._stopped))
+        process.restart()
+        if is_same := process.has_reached(self.number, self.spec):
+            process.call("begin_sweep", self.number)
+        return is_same
 
-        seconds = 0 if state == self.grid.default else self.job.state_limit
-        result: StateResult = process.call("run_state", state, seconds, subject=subject, grace=GRACE_SECONDS)
-        if result.failure and result.failure.is_timeout:
-            self._stopped.add(state)
-            if len(self._stopped) > max(FEW_STATES, self.grid.size // 10):
-                raise stopped_states(self.job, self.spec, self.spec.name, sorted(self._stopped))
-            return result
+    def _run(self, process: NotebookProcess, state: State) -> StateResult:
+        subject = f"at {self.grid.describe(state)}, the widget '{self.spec.name}'"
+        seconds = self.job.time_limit if state == self.grid.default else self.job.state_limit
+        try:
+            result: StateResult = process.call("run_state", state, subject=subject, seconds=seconds)
+        except OutOfTime:
+            if state == self.grid.default or not self._goes_on_without(state, process):
+                raise
+            return no_result(None)
         if result.failure and state == self.grid.default:
             raise default_state_error(self.job, self.spec, result.failure)
         if self._digests.setdefault(state, result.digest) != result.digest:
@@ -147,7 +153,7 @@ class WidgetSweep:
 
     def result(self) -> SweptWidget:
         shown, codes = distinct_items(self._shown[position] for position in range(self.grid.size))
-        failed = sorted(position for position, failure in self._failures.items() if not failure.is_timeout)
+        failed = sorted(self._failures)
         blocks = sorted(self._blocks, key=lambda block: block.start)
         files = dict(sorted(self._files.items()))
         failure = self._failures[failed[0]] if failed else None
