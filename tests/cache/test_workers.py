@@ -188,3 +188,19 @@ def test_every_default_state_runs_before_any_sweep(book, jobs):
     book.model("c", "raise ValueError('a slip')")
     with pytest.raises(BookError, match="'c' at k=0: ValueError: a slip"):
         book.sweep(jobs=jobs)
+
+
+@STARTS
+def test_a_worker_that_grows_large_carries_on(book, top):
+    body = "y = k; time.sleep(0.3)\nif k in (2, 8): kept.append(np.ones(40_000_000))"
+    book.model("a", body, f"{top}\nkept = []", states=16)
+    out, errors = book.start(jobs=2).communicate()
+    assert out.startswith(str([list(range(16))]))
+    assert re.sub("Sweeping.*\n", "", errors) == ""
+
+
+@STARTS
+def test_only_a_fresh_worker_imports_the_models_again(book, top):
+    book.model("a", top=f"log('import')\n{top}")
+    book.run(jobs=2)
+    assert (book.calls().count("import") > 1) == bool(top)

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
+from functools import partial
 from multiprocessing import resource_tracker as standard_tracker
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,6 @@ def _end_with(parent: int) -> None:
 
 
 def _prepare(parent: int) -> None:
-    # The build reports a worker's crash, with its state.
-    faulthandler.disable()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     _mask(getattr(signal, "SIG_UNBLOCK", 0), [signal.SIGINT])
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
@@ -43,10 +42,12 @@ def _prepare(parent: int) -> None:
 
 def start_worker(fork: bool = False) -> Executor:
     """One process, which is a fork of this one or a fresh Python. It ends when this one does."""
+    # loky replaces a process that has grown large, and prepares the new one in the same way.
+    start = partial(ProcessPoolExecutor, 1, initializer=_prepare, initargs=(os.getpid(),))
     if fork:
-        executor = ProcessPoolExecutor(1, context=multiprocessing.get_context("fork"))
+        executor = start(context=multiprocessing.get_context("fork"))
     else:
-        executor = ProcessPoolExecutor(1, env=dict.fromkeys(VARIABLES, "1"))
+        executor = start(env=dict.fromkeys(VARIABLES, "1"))
         # The launch would start these, and they end the hold on Ctrl-C.
         resource_tracker.ensure_running()
         if os.name == "posix":
@@ -56,7 +57,8 @@ def start_worker(fork: bool = False) -> Executor:
     try:
         # Python warns of the threads of the other workers' executors, which a fork has no use for.
         with warnings.catch_warnings(action="ignore"):
-            executor.submit(_prepare, os.getpid())
+            # The build reports a worker's crash, with its state.
+            executor.submit(faulthandler.disable)
     finally:
         _mask(getattr(signal, "SIG_SETMASK", 0), before)
     return executor  # type: ignore[no-any-return]

@@ -1,5 +1,6 @@
 """A book's models as one process has them loaded, and the unit of work that they are given."""
 
+import atexit
 import os
 import sys
 import time
@@ -92,6 +93,7 @@ def run_in_worker(setup: WorkerSetup, states: StateRange) -> RangeResult:
     if not _loaded:
         cache = ResultCache(setup.root, setup.environment is not None, setup.environment)
         _worker_lifetime.enter_context(open_models(cache, setup.remote))
+        atexit.register(_worker_lifetime.close)
     models = _loaded[-1]
     stores[os.getpid()], models.shared.exchange = models.shared, setup.exchange
     try:
