@@ -48,7 +48,7 @@ def test_a_slow_sweep_uses_the_cores_unasked_and_logs_its_progress(book):
     out, errors = book.start(env={"LOKY_MAX_CPU_COUNT": "8"}).communicate()
     assert out.startswith("[[0, 1, 2, ")
     assert len(book.pids()) > 2 or loky.cpu_count() == 1
-    assert re.fullmatch(r"(Sweeping a: \d+%, \d+/\d+ states, \d\d:\d\d left\n)+", errors)
+    assert re.fullmatch(r"(Sweeping a: \d+%, \d+/\d+ states(, \d\d:\d\d left)?\n)+", errors)
 
 
 def test_a_terminal_gets_a_bar(book):

@@ -42,12 +42,13 @@ def _prepare(parent: int) -> None:
 
 def start_worker(fork: bool = False) -> Executor:
     """One process, which is a fork of this one or a fresh Python. It ends when this one does."""
-    # loky replaces a process that has grown large, and prepares the new one in the same way.
+    # loky replaces a process that has grown, as one that holds shared results does. Only a fork is cheap.
+    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
     start = partial(ProcessPoolExecutor, 1, initializer=_prepare, initargs=(os.getpid(),))
     if fork:
         executor = start(context=multiprocessing.get_context("fork"))
     else:
-        executor = start(env=dict.fromkeys(VARIABLES, "1"))
+        executor = start(env=dict.fromkeys(VARIABLES, "1") | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"})
         # The launch would start these, and they end the hold on Ctrl-C.
         resource_tracker.ensure_running()
         if os.name == "posix":

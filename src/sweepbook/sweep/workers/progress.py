@@ -19,23 +19,25 @@ class Progress:
         self._first = (0, 0.0)
         self._due = time.monotonic() + QUIET_SECONDS
 
-    def advance(self, name: str, states: int) -> None:
+    def advance(self, name: str, states: int, is_first: bool = False) -> None:
         self._name, self._done = name, self._done + states
-        if not self._first[0]:
-            # The first state often pays for imports and shared work, so the pace is measured after it.
+        if is_first or not self._first[0]:
+            # An illustration's first state often pays for imports and shared work, so the pace counts from it.
             self._first = (self._done, time.monotonic())
 
     def show(self) -> None:
         now = time.monotonic()
-        if now < self._due or not self._first[0] < self._done < self.total or not sys.stderr:
+        if now < self._due or not 0 < self._done < self.total or not sys.stderr:
             return
         from tqdm import tqdm
 
         if not sys.stderr.isatty():
             done, since = self._first
-            left = (self.total - self._done) * (now - since) / (self._done - done)
             share = f"{100 * self._done // self.total}%, {self._done:,}/{self.total:,} states"
-            self.say(f"Sweeping {self._name}: {share}, {tqdm.format_interval(left)} left")
+            if self._done > done:
+                left = (self.total - self._done) * (now - since) / (self._done - done)
+                share += f", {tqdm.format_interval(left)} left"
+            self.say(f"Sweeping {self._name}: {share}")
             self._due = now + max(LOG_SECONDS, (now - since) / 10)
             return
         if self._bar is None:

@@ -108,7 +108,7 @@ class Scheduler:
             self.queue.advance(worker, block.stop)
             self.queue.repeat(task, task.repeats())
             self.forecast.weigh(task, block)
-            self.progress.advance(task.illustration.id, block.stop - block.start)
+            self.progress.advance(task.illustration.id, block.stop - block.start, block.start == task.default)
             self._assemble_if_done(task)
 
     def _seconds_left(self) -> float:
