@@ -105,14 +105,14 @@ class Hasher:
         return [list(part) if isinstance(part, Iterator) else part for part in state]
 
     def _function(self, function: Any) -> list[Any]:
-        code, home = function.__code__, sys.modules.get(function.__module__)
+        code, own_name, home = function.__code__, function.__name__, sys.modules.get(function.__module__)
         if function.__globals__.get("__name__") == "sweepbook.model.shared" and hasattr(
             function, "__wrapped__"
         ):
             return [function.__wrapped__]
         library = is_library(code.co_filename)
-        if library and not self._is_authors(home) and getattr(home, function.__name__, None) is function:
-            return [function.__module__, function.__name__]
+        if library and not self._is_authors(home) and getattr(home, own_name, 0) is function:
+            return [function.__module__, own_name]
         text, names = _code(code)
         held: dict[str, Any] = {}
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
@@ -123,10 +123,12 @@ class Hasher:
         if not library:
             self.files.add(code.co_filename)
             package = function.__globals__.get("__package__")
-            imported = {f"import {n}": sys.modules.get(n) or sys.modules.get(f"{package}.{n}") for n in names}
+            imported: dict[str, Any] = {
+                f"import {n}": sys.modules.get(n) or sys.modules.get(f"{package}.{n}") for n in names
+            }
             held |= {name: module for name, module in sorted(imported.items()) if self._is_authors(module)}
             held |= _mentioned(function.__globals__, names)
-            modules = [item for item in held.values() if self._is_authors(item)]
+            modules: list[Any] = [item for item in held.values() if self._is_authors(item)]
             for module in modules:
                 held[f"{module.__name__}."] = found = _mentioned(vars(module), names)
                 modules += [item for item in found.values() if self._is_authors(item) and item not in modules]

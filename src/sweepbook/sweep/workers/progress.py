@@ -22,7 +22,7 @@ class Progress:
     def advance(self, name: str, states: int, is_first: bool = False) -> None:
         self._name, self._done = name, self._done + states
         if is_first or not self._first[0]:
-            # An illustration's first state often pays for imports and shared work, so the pace counts from it.
+            # An illustration's first state pays for imports and shared work, so the pace counts from it.
             self._first = (self._done, time.monotonic())
 
     def show(self) -> None:

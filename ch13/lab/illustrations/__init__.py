@@ -1,0 +1,1 @@
+"""The panels and claims of the lab's five illustrations."""
