@@ -232,12 +232,14 @@ def test_a_page_in_hebrew_runs_right_to_left_but_its_numbers_and_sliders_do_not(
     files = {
         "pyproject.toml": '[tool.sweepbook]\nlanguage = "he"',
         "heat.py": model.replace("kept <= 1", "True"),
-        "content/a.md": "# חום\n\n/// illustration | heat:cooling\nבזמן {{ t }} המוט חם.\n///\n",
+        "content/a.md": "# חום\n\n/// illustration | heat:cooling\nבזמן {{ t }} המוט חם.\n"
+        "/// readouts | kept\n///\n///\n",
     }
     page = visit((build(heat_book(tmp_path, **files)).out / "a.html").as_uri() + "?cooling--pin.t=-0.5")
     assert page.locator(".book-title").bounding_box()["x"] > page.locator(".theme-switch").bounding_box()["x"]
     first, last = (end.bounding_box()["x"] for end in page.locator(".end").all())
     assert first < last
+    expect(page.locator(".readout :is(.glance-button, .pinned-value)")).to_have_count(2)
     for place in ("[data-value=t]", ".reading", ".pinned-note button"):
         assert page.locator(place).evaluate("""(element) => {
             const text = document.createNodeIterator(element, NodeFilter.SHOW_TEXT).nextNode();

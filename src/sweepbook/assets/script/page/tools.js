@@ -83,7 +83,7 @@ function onMenuKey(event) {
 
 /** Give each readout a button that plots its value. A formula has no height to plot. @param {Illustration} ill */
 function addValuePlotButtons({ root }) {
-  for (const readout of root.querySelector(".play") ? findAll(root, ".readout:has(> dd > [data-slot]:not([data-html]))") : []) {
+  for (const readout of root.querySelector(".play") ? findAll(root, ".readout:has(> dd [data-slot]:not([data-html]))") : []) {
     const button = find(readout, "dd").appendChild(copyOf(document, "template.glance-opener"));
     button.title = word("glance", { name: visibleText(find(readout, "dt")) });
     button.setAttribute("aria-label", button.title);
