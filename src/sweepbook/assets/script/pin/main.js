@@ -23,10 +23,10 @@ function pinnedNote(ill, state) {
 
 /** The pinned state's numbers, under the live ones. @param {Illustration} ill @param {Frame} text */
 function pinnedReadouts(ill, text) {
-  return findAll(ill.root, ".readout > dd > [data-slot]").map((live) => {
+  return findAll(ill.root, ".readout > dd [data-slot]").map((live) => {
     const pinned = cloneTemplate("pinned-value");
     pinned.lastElementChild[live.hasAttribute("data-html") ? "innerHTML" : "textContent"] = text[live.dataset.slot];
-    return live.parentNode.appendChild(pinned);
+    return live.closest("dd").appendChild(pinned);
   });
 }
 
