@@ -115,7 +115,11 @@ TYPED = {
         ],
     },
     "share": {"Right": ["100%", "1", "100"], "Not": ["1%"]},
-    "mass": {"Right": ["1250", "1,250", "1 250,0", "1.250,0", "1,250.0 kg", "1.25 × 10³"], "Not": ["1.250"]},
+    "mass": {
+        "Right": ["1250", "1,250", "1 250,0", "1.250,0", "1,250.0 kg", "1.25 × 10³"],
+        "Not": ["1.250"],
+        "does not read": ["125000%"],
+    },
     "steps": {"Right": ["1000", "1e3"], "Not": ["1001"]},
     "loss": {"Right": ["−1.00 × 10⁻³", "-0,001", "-1x10^-3"], "Not": ["0.001"]},
 }
@@ -172,6 +176,16 @@ def test_the_page_says_when_a_setting_is_reached(visit, home):
     page.goto(home)
     exercise.scroll_into_view_if_needed()
     expect(progress).to_contain_text("Solved", timeout=30_000)
+
+
+def test_a_setting_is_noticed_while_its_exercise_is_far_off_the_screen(visit, home):
+    far = (
+        "addEventListener('DOMContentLoaded', () => document.getElementById('kept').style.height = '4000px')"
+    )
+    page = visit(home, before=lambda page: page.add_init_script(far))
+    slide(page, "decay", "t", 7)
+    page.get_by_label("Fast").check()
+    expect(page.locator("#decay .tool-note")).to_contain_text("you have reached it", timeout=30_000)
 
 
 def test_it_works_where_the_browser_keeps_nothing(visit, home):

@@ -19,6 +19,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import plotly.graph_objects as go
 from sweepbook import Line, Panel, Slider, View, illustration
+from sweepbook.model.whole_figure import Figures, capture
 
 x = np.linspace(0, 6, 80)
 levels = np.ma.masked_equal([12.0, -500, 14, 13], -500)
@@ -32,7 +33,7 @@ def waves(k, count):
         axes.bar([1], [k], hatch="//", color="#ff0000")
         axes.set_title(f"k = {k}")
         axes.legend()
-    return View(Panel(figures, alt=f"{k} waves"))
+    return View(Panel(Figures(map(capture, figures)), alt=f"{k} waves"))
 
 @illustration("either", k=Slider(0, 1))
 def either(k):

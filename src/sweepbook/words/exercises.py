@@ -10,7 +10,7 @@ WORDS = {
     "answer_right": "Right: {answer}.",
     "answer_wrong": "Not {typed}. Try again, or open the answer.",
     "answer_close": "{typed} is close, but not close enough. Keep more digits as you work.",
-    "answer_unread": "That does not read as a number. Type just one, such as 0.25, 1e-3 or 25%.",
+    "answer_unread": "That does not read as a number. Work it out to a decimal, such as 0.25 or 1e-3.",
     "setting_reached": "You have reached it.",
     "setting_not_reached": "Move the controls until you reach it.",
     "setting_found": "{name}: you have reached it.",

@@ -19,7 +19,8 @@ function tell(exercise, message, isRight = false) {
 function meanings(typed, { unit, percentage }) {
   const { numbers, hasPercent } = readNumber(typed, unit);
   const hundredths = numbers.map((number) => number / 100);
-  if (hasPercent) return unit === "%" ? numbers : hundredths;
+  if (hasPercent && unit) return unit === "%" ? numbers : [];
+  if (hasPercent) return hundredths;
   // Where the page shows a value as a percentage, a reader may leave the sign out.
   return percentage === undefined ? numbers : [...numbers, ...hundredths];
 }
@@ -113,8 +114,9 @@ function startFindASetting(exercise, ill) {
   judge();
 }
 
-/** @param {HTMLElement} exercise @param {Illustration} [ill] */
-function start(exercise, ill) {
+/** @param {HTMLElement} element An exercise, or an element in it. @param {Illustration} [ill] */
+function start(element, ill) {
+  const exercise = /** @type {HTMLElement} */ (element.closest(".checked-exercise"));
   if (exercise.matches(".work-it-out")) startWorkItOut(exercise);
   else startFindASetting(exercise, ill);
 }
