@@ -44,7 +44,7 @@ def test_on_the_site(book, visit):
             "Preface",
             "PART I Heat 1 Rods Ends 2 Plates",
             "PART II Waves 3 Strings",
-            "A Tables",
+            "Appendices A Tables",
         ]
         assert axe_violations(page) == []
         page.get_by_role("link", name="Plates").click()

@@ -230,3 +230,19 @@ def test_a_mistake_in_the_book_closes_the_waiting_browser(chromium, export, tmp_
     )
     assert status == 1
     assert said.startswith("error: templates/print/title_page.html:2:")
+
+
+def test_a_wide_table_in_raw_html_is_made_smaller_alone(chromium, tmp_path):
+    need(shutil.which("pdftotext"), "Install Debian's poppler-utils.")
+
+    def boxes(columns):
+        cells = "".join(f"<td style='min-width: 70px'>cell{n}</td>" for n in range(columns))
+        page = f"# A\n\nWord\n\n<table><tr>{cells}</tr></table>"
+        content, _ = make_pdf(read_book(heat_book(tmp_path, **{"content/index.md": page})))
+        text = subprocess.run(["pdftotext", "-bbox", "-", "-"], input=content, capture_output=True).stdout
+        found = re.findall(r'xMin="([\d.]+)".*?xMax="([\d.]+)"[^>]*>([^<]*)', text.decode())
+        return {word: (float(left), float(right)) for left, right, word in found}
+
+    narrow, wide = boxes(2), boxes(12)
+    assert wide["Word"] == narrow["Word"]
+    assert wide["cell11"][1] < 190 / 25.4 * 72

@@ -21,6 +21,7 @@ TEACHERS = [
     '![secret](p.png){#fig-a .content-visible when-profile="teacher"}',
     '```{.python .content-visible when-profile="teacher"}\nsecret\n```',
     "## Hints {profile=teacher}\ntext\n### More\nsecret\n## After",
+    "secret\n{.x profile=teacher}",
     "```{only} teacher\nsecret\n```",
     "```{note}\n:profile: teacher\nsecret\n```",
     "- item\n\n  /// profile | teacher\n  secret\n  ///",
@@ -87,6 +88,9 @@ def test_a_block_may_be_for_some_media(page, said):
         ("```{note}\n:profiles: teacher\n```", "Did you mean 'profile'"),
         ('::: {.content-visible when-profil="a"}\n:::', "Did you mean 'when-profile'"),
         ('::: {.content-visible when-profile = "a"}\n:::', ":1: This div cannot be read"),
+        ('::: {.content-visible when_profile="a"}\n:::', "Did you mean 'when-profile'"),
+        ("/// solution | Hi {profile=teacher}\nsecret\n///", ":1: '{profile=teacher}' cannot apply here"),
+        ("secret\n{profile=teacher}", ":1: '{profile=teacher}' cannot apply here"),
         ("/// profile | a\n::: x\n///\nsecret\n:::", ":2: The block 'div' is not closed"),
     ],
 )

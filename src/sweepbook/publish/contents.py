@@ -1,6 +1,6 @@
 """Parts and their numbers, for the contents."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,10 +17,17 @@ class PageGroup(NamedTuple):
     pages: list[RenderedPage]
 
 
-def by_part(pages: Iterable[RenderedPage]) -> list[PageGroup]:
+def by_part(settings: Settings, pages: Sequence[RenderedPage]) -> list[PageGroup]:
+    """Where there are parts, appendices get a heading too, so that they do not seem to end the last one."""
+    has_parts = any(page.division.part for page in pages)
+    appendices = Part((WORDS | settings.words)["appendices"], "", "", "") if has_parts else None
+
+    def part_of(page: RenderedPage) -> Part | None:
+        return page.division.part or (appendices if page.division.kind == "appendix" else None)
+
     return [
         PageGroup(part, [page for page in run if page.division.kind != "part"])
-        for part, run in groupby(pages, lambda page: page.division.part)
+        for part, run in groupby(pages, part_of)
     ]
 
 

@@ -47,7 +47,7 @@ class WebPages:
         self._words = WORDS | book.settings.words
         self.env.globals |= {
             "offers_code": offers_code,
-            "by_part": by_part,
+            "by_part": partial(by_part, book.settings),
             "thumbnails": partial(thumbnails, book, self.assets),
             "numbered": partial(numbered, book.settings),
         }

@@ -5,6 +5,7 @@ WORDS = {
     "part_number": "Part {number}",
     "chapter_number": "Chapter {number}",
     "appendix_number": "Appendix {number}",
+    "appendices": "Appendices",
     "pages": "Previous and next page",
     "previous": "Previous",
     "next": "Next",

@@ -22,16 +22,16 @@ FORMATS = {
 _CONDITIONS = ("when-profile", "unless-profile", "when-format", "unless-format")
 _CLASSES = ("content-visible", "content-hidden")
 _STRAY = re.compile(r"\s*:?profile:")
+_CONDITION_KEY = re.compile(r"(?:when|unless)[-_]|(?:\w+[-_]?)?profiles?$", re.IGNORECASE)
+_UNREAD_CONDITION = re.compile(
+    r"\{[^{}]*?(?:profiles?\s*=|\.content-(?:hidden|visible))[^{}]*\}?", re.IGNORECASE
+)
 _NAME = re.compile(r"\w[\w.-]*")
 
 
 def conditions_of(attributes: dict[str, str]) -> dict[str, str]:
     """Those of a node's attributes that say where it is shown."""
-    found = {
-        key: text
-        for key, text in attributes.items()
-        if key == "profile" or key.startswith(("when-", "unless-"))
-    }
+    found = {key: text for key, text in attributes.items() if _CONDITION_KEY.match(key)}
     classes = [name for name in attributes.get("class", "").split() if name in _CLASSES]
     return found | ({"class": " ".join(classes)} if classes else {})
 
@@ -150,8 +150,19 @@ class Pruner:
                     if definitions := definitions_in(formula.text):
                         yield Node("maths", formula.line, "inline", definitions)
 
+    def _refuse_unread(self, node: Node) -> None:
+        """A condition that is left as text would show to everybody what it was meant to hide."""
+        if node.kind != "element" or node.name != "code":
+            words = "".join(child.text for child in node.children if child.kind == "text")
+            if "{" in words and (found := _UNREAD_CONDITION.search(words)):
+                message = f"'{found[0][:60]}' cannot apply here. Put '/// profile | NAME' around the text."
+                raise BookError(message, Where(self.file, node.line))
+
     def prune(self, tree: Node) -> None:
-        if not any(_is_conditional(node) for node in tree.walk() if node.attrs or node.kind == "block"):
+        parents = [node for node in tree.walk() if node.children or node.attrs or node.kind == "block"]
+        for node in parents:
+            self._refuse_unread(node)
+        if not any(_is_conditional(node) for node in parents):
             return
         before = len(self.cut)
         tree.children[:] = list(self._kept(tree.children))

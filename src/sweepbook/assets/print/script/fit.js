@@ -15,5 +15,15 @@ export function shrinkToFit() {
       holder.style.fontSize = `${size}px`;
     }
   }
+  // Raw HTML and a notebook's output may be as wide as they like, and Chromium would shrink every page for one.
+  const overflowing = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".html-output > *, table"))]
+    .filter((each) => !each.parentElement.closest(".table, table, .html-output > *"))
+    .map((each) => ({ each, share: each.parentElement.clientWidth / Math.max(each.offsetWidth, each.scrollWidth) }))
+    .filter(({ share }) => share > 0 && share <= 0.995)
+    .map(({ each, share }) => ({ each, share, size: parseFloat(getComputedStyle(each.querySelector("td") ?? each).fontSize) }));
+  for (const { each, share, size } of overflowing) {
+    shrunk.set(each, size * share);
+    each.style.zoom = String(share * 0.99);
+  }
   return [...shrunk].map(([holder, size]) => [holder.closest(".chapter")?.id, holder.dataset.tex ?? holder.textContent, size * 0.75]);
 }
