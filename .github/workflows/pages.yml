@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
-      - run: uv run build.py
+      - run: uv run --group lab build.py --profile lab
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
@@ -45,7 +45,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: bash .ci/install --group dev
       - run: uv run playwright install --with-deps chromium
-      - run: CI= uv run pytest --ignore tests/other_browsers
+      - run: CI= uv run pytest --ignore tests/other_browsers --ignore tests/lab
 
   deploy:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
