@@ -242,6 +242,8 @@ def find(*options):
         (work("value: kept", "versions: 0"), "from 1 to 50"),
         (work("value: kept", "answer: 3"), "no option 'answer'"),
         (find("goal: kept > 2"), "No state meets"),
+        (find("goal: kept => 2"), "No state meets"),
+        (find("goal: kept < 0,5"), "with a point"),
         (find("goal: not gone"), "already meets"),
         (find("goal: gon"), "Did you mean 'gone'"),
         (find("goal: stage = lat"), "Did you mean 'late'"),

@@ -12,9 +12,9 @@ from sweepbook.sweep.column import Column
 from sweepbook.sweep.result import Sweep
 
 _CONDITION = re.compile(
-    r"(?P<no>not\s+)?(?P<name>[^\s<>=!≤≥≠]+)\s*(?:(?P<sign>[<>=!]=|[<>=≤≥≠])\s*(?P<bound>.+))?"
+    r"(?P<no>not\s+)?(?P<name>[^\s<>=!≤≥≠]+)\s*(?:(?P<sign>[<>=!]=|=[<>]|[<>=≤≥≠])\s*(?P<bound>.+))?"
 )
-_SIGNS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+_SIGNS = {"==": "=", "=<": "<=", "=>": ">=", "≤": "<=", "≥": ">=", "≠": "!="}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _SAME = 1e-9
 """Numbers this close are equal, so that round-off decides no exercise."""
@@ -74,5 +74,7 @@ def _condition(sweep: Sweep, text: str) -> Column[bool]:
 
 def goal_column(sweep: Sweep, goal: str) -> Column[bool]:
     """Whether each state meets all the conditions of `goal`, which are joined by commas or "and"."""
+    if re.search(r"\d,\d", goal):
+        raise BookError(f"In the goal '{goal}', write numbers with a point and no comma, as in 1.5 or 1250.")
     conditions = [_condition(sweep, text.strip()) for text in re.split(r",|\sand\s", goal)]
     return Column.zip(*conditions).map(all)

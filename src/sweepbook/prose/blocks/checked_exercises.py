@@ -162,7 +162,7 @@ def work_it_out(renderer: PageRenderer, node: Node, outer: Scope | None) -> str:
         named = filter(str.strip, node.attrs.get("state", "").split(";"))
         states = list(dict.fromkeys(read_state(grid, text) for text in named)) or [grid.default]
         for state in (state for state in states if not has_answer(state)):
-            shown = scope.sweep.text(name).at(state)
+            shown = "a table" if scope.sweep.is_table(name) else scope.sweep.text(name).at(state)
             raise BookError(f"'{name}' is {shown} at {grid.describe(state)}, which is no number to type.")
         if len(states) > MOST_VERSIONS:
             raise BookError(f"An exercise takes up to {MOST_VERSIONS} states, not {len(states)}.")
