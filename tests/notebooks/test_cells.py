@@ -84,7 +84,8 @@ def test_cells_show_rich_outputs(outputs):
 
 def test_an_animation_asks_no_other_host_for_its_buttons():
     (figure := Figure(figsize=(1, 1))).add_subplot()
-    (output,) = html_output(FuncAnimation(figure, lambda _: (), frames=2).to_jshtml(), {})
+    (output,) = html_output(FuncAnimation(figure, lambda _: (), frames=2).to_jshtml(), files := {})
+    assert [content[:4] for content in files.values()] == [b"\x89PNG"]
     assert "https://" not in output.text
     assert "▸" in output.text
     assert "•" not in output.text

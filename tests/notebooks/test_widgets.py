@@ -206,3 +206,16 @@ def test_a_state_that_never_ends_has_no_result(site, ipynb):
     built = site({"a.ipynb": ipynb("from ipywidgets import interact", cell)}, "time_limit = 3")
     assert built.printed("a-f") == ["(no result)", "1", "2"]
     assert "At n=0, the widget 'a-f' was stopped after 3 seconds" in built.warnings
+
+
+def test_text_between_figures_keeps_its_place(site, ipynb):
+    cell = "@interact(n=(1, 2))\ndef f(n):\n    for k in (1, 7): print(k); plt.plot([0, n * k]); plt.show()"
+    built = site({"a.ipynb": ipynb(IMPORTS, cell)})
+    shown = built.main().css("#a-f pre, #a-f .matplotlib-figure")
+    assert [node.text() if node.tag == "pre" else "figure" for node in shown] == [
+        "1",
+        "figure",
+        "7",
+        "figure",
+    ]
+    assert "y: 2 0 14 7" in built.printed("a-f")[1]

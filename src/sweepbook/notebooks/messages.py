@@ -18,7 +18,8 @@ def _notes(job: Job, run: Run, ids: list[str]) -> Iterator[BookError]:
             keeps = "keeps its value" if len(held) == 1 else "keep their values"
             yield BookError(
                 f"{', '.join(held)} {keeps} on the page. "
-                "A reader can move the sliders, choices and checkboxes of an interact, and no other widget.",
+                "A reader can move only the sliders, choices and checkboxes of an interact, "
+                "and not those of one that another's function makes.",
                 job.where(position),
             )
     for number, (spec, id) in enumerate(zip(run.result.widgets, ids, strict=True)):

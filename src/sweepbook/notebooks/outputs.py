@@ -11,7 +11,7 @@ from io import BytesIO
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from sweepbook.prose.notebook import made_url
 
@@ -47,6 +47,7 @@ _ICONS = {
     "fast-forward": "▸▸|",
     "plus": "+",
 }
+_FIRST_FRAME = re.compile(r'frames\[0\] = "(data:[^"]*)"')
 _DRAWN = "img, svg, canvas, audio, video, iframe, embed, object, hr, div[id]"
 
 Kind = Literal[
@@ -107,6 +108,16 @@ def tidied(outputs: Iterable[Output]) -> list[Output]:
     return joined
 
 
+def _mend_animation(body: LexborNode, first_frame: str) -> None:
+    """matplotlib's player has no picture until its script runs, and fetches its icons from another host."""
+    for node in body.css(".animation > img"):
+        node.attrs["src"], node.attrs["alt"] = first_frame.replace("\\\n", ""), ""
+    for node in body.css("link[href*='font-awesome']"):
+        node.decompose()
+    for node in body.css(".anim-buttons i.fa"):
+        node.replace_with(_ICONS.get((node.attrs["class"] or "").removeprefix("fa fa-"), "•"))
+
+
 def html_output(html: str, files: Files) -> list[Output]:
     """Balanced HTML whose style stays within outputs, and whose embedded media are files of their own."""
     if styled := _STYLED_TABLE.search(html):
@@ -114,6 +125,8 @@ def html_output(html: str, files: Files) -> list[Output]:
         html = html.replace(styled[1], f"T_{zlib.crc32(html.replace(styled[1], '').encode()):08x}")
     body = LexborHTMLParser(f"<body>{html}").body
     assert body
+    if frame := _FIRST_FRAME.search(html):
+        _mend_animation(body, frame[1])
     for node in body.css("[src^='data:']"):
         if found := _DATA_URL.fullmatch(node.attrs["src"] or ""):
             suffix = _SOUNDS.get(found[1]) or mimetypes.guess_extension(found[1]) or ""
@@ -123,11 +136,6 @@ def html_output(html: str, files: Files) -> list[Output]:
                 node.decompose()
     for node in body.css("audio"):
         node.attrs["preload"] = "metadata"
-    # The buttons of a matplotlib animation would fetch their icons from another host.
-    for node in body.css("link[href*='font-awesome']") if body.css_first(".anim-buttons") else ():
-        node.decompose()
-    for node in body.css(".anim-buttons i.fa"):
-        node.replace_with(_ICONS.get((node.attrs["class"] or "").removeprefix("fa fa-"), "•"))
     for node in body.css("table.dataframe[border]"):
         del node.attrs["border"]
     for node in body.css("style"):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sweepbook.model.captured import CapturedFigure
 from sweepbook.model.controls import Control
-from sweepbook.notebooks.outputs import Files, Output
+from sweepbook.notebooks.outputs import Files, Output, printed_text
 
 
 class Code(NamedTuple):
@@ -73,11 +73,15 @@ class NotebookResult(NamedTuple):
 
 
 class StateResult(NamedTuple):
-    """What a widget shows in one state: the outputs before its first figure, its figures, and the rest."""
+    """What a widget shows in one state: the outputs before its first figure, its figures, and the rest.
+
+    `text` is for the regression table.
+    """
 
     before: tuple[Output, ...]
     figures: tuple[CapturedFigure, ...]
     after: tuple[Output, ...]
+    text: str
     files: Files
     failure: Failure | None
     digest: str
@@ -85,4 +89,5 @@ class StateResult(NamedTuple):
 
 def no_result(failure: Failure | None) -> StateResult:
     """The result of a state that raised an exception, or without one, of a state that was stopped."""
-    return StateResult((Output("word", "no_result"),), (), (), {}, failure, failure.name if failure else "")
+    shown = (Output("word", "no_result"),)
+    return StateResult(shown, (), (), printed_text(shown), {}, failure, failure.name if failure else "")

@@ -7,6 +7,7 @@ import random
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from itertools import chain
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ import matplotlib
 import matplotlib.pyplot
 import numpy as np
 from matplotlib.artist import Artist
+from traitlets import TraitError
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.model.captured import CapturedFigure
@@ -24,7 +26,7 @@ from sweepbook.model.grid import State
 from sweepbook.model.matplotlib_svg import figure_svg, frame_of
 from sweepbook.model.whole_figure import capture, close_figures, open_figures
 from sweepbook.notebooks.controls import BoundControl, bind_controls, can_sweep
-from sweepbook.notebooks.outputs import Files, Output, add_file, plotly_figure, tidied
+from sweepbook.notebooks.outputs import Files, Output, add_file, plotly_figure, printed_text, tidied
 from sweepbook.notebooks.results import (
     CellResult,
     Code,
@@ -112,22 +114,40 @@ def _still(items: Iterable[Item], files: Files) -> list[Output]:
     return tidied(outputs())
 
 
+def _summary(figure: CapturedFigure) -> Iterator[str]:
+    """A figure's data in words, for the regression table."""
+    for piece, contents in figure.contents.items():
+        yield from (f"{piece}, {name}: {text}" for name, text in contents.texts.items() if text)
+        for name, array in contents.arrays.items():
+            if (finite := array[np.isfinite(array)]).size:
+                numbers = finite.min(), finite.max(), abs(finite).mean()
+                yield f"{piece}, {name}: {finite.size} " + " ".join(f"{number:.9g}" for number in numbers)
+
+
 def _state_result(items: list[Item], files: Files) -> StateResult:
+    """The first run of figures goes into the panel. A later one stays after its text, as a still picture."""
     if failure := next((item for item in items if isinstance(item, Failure)), None):
         return no_result(failure)
-    is_figure = [isinstance(item, CapturedFigure) or item.kind == "plotly" for item in items]
-    first = is_figure.index(True) if any(is_figure) else len(items)
-    pairs = list(zip(items, is_figure, strict=True))
-    figures = tuple(
-        item if isinstance(item, CapturedFigure) else capture(plotly_figure(item))
-        for item, drawn in pairs
-        if drawn
-    )
-    before, after = tidied(items[:first]), tidied(item for item, drawn in pairs[first:] if not drawn)
-    # Progress bars and the warnings of libraries go to the error stream, and differ from call to call.
-    said = [output for output in (*before, *after) if output.kind != "stderr"]
+    before, figures, after = list[Item](), list[CapturedFigure](), list[Item]()
+    for item in items:
+        if isinstance(item, Output) and item.kind == "plotly":
+            figures.append(capture(plotly_figure(item)))
+        elif isinstance(item, CapturedFigure) and not _steady(_still(after, files)):
+            figures.append(item)
+        else:
+            (after if figures else before).append(item)
+    shown = tuple(_still(before, files)), tuple(_still(after, files))
+    later = (line for item in after if isinstance(item, CapturedFigure) for line in _summary(item))
+    text = "\n".join(filter(None, [printed_text(chain(*shown)), *later]))
     drawn = [figure.stored.parts for figure in figures]
-    return StateResult(tuple(before), figures, tuple(after), files, None, digest(said, drawn))
+    return StateResult(
+        shown[0], tuple(figures), shown[1], text, files, None, digest(_steady(chain(*shown)), drawn)
+    )
+
+
+def _steady(outputs: Iterable[Output]) -> list[Output]:
+    """Progress bars and the warnings of libraries go to the error stream, and differ from call to call."""
+    return [output for output in outputs if output.kind != "stderr"]
 
 
 class Session:
@@ -283,7 +303,7 @@ class Session:
                 try:
                     bound.set(index)
                 except Exception as error:
-                    failure = failure_of(error)
+                    failure = None if isinstance(error, TraitError) else failure_of(error)
         name = missed[0][0].control.name
         return failure or Failure("ValueError", f"the other controls do not allow this value of '{name}'")
 

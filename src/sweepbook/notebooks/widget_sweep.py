@@ -10,7 +10,7 @@ from sweepbook.model.grid import Grid, State
 from sweepbook.model.illustrations import Illustration
 from sweepbook.model.views import Panel, View
 from sweepbook.model.whole_figure import Figures
-from sweepbook.notebooks.outputs import Files, Output, printed_text
+from sweepbook.notebooks.outputs import Files, Output
 from sweepbook.notebooks.process import Job, NotebookProcess, OutOfTime, default_state_error
 from sweepbook.notebooks.results import Failure, StateResult, WidgetSpec, no_result
 from sweepbook.sweep.assemble import assemble
@@ -130,8 +130,7 @@ class WidgetSweep:
             if result.failure:
                 self._failures[position] = result.failure
             on_state()
-            text = printed_text((*result.before, *result.after))
-            return View(Panel(Figures(result.figures)), values={PRINTED: text})
+            return View(Panel(Figures(result.figures)), values={PRINTED: result.text})
 
         try:
             self._blocks += record(
