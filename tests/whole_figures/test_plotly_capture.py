@@ -58,6 +58,10 @@ def test_numbers_that_may_be_meant_are_kept_with_a_warning():
     assert capture(go.Figure(go.Scatter(y=np.exp(masked / 9)))).warnings
 
 
+def test_a_mask_that_no_variable_holds_is_warned_of():
+    assert capture(go.Figure(go.Scatter(y=np.ma.masked_greater([1.0, 7, 3], 5)))).warnings
+
+
 def test_a_mask_that_the_author_has_seen_to_gives_no_warning():
     raw = np.array([1.0, 7, 3])
     masked = np.ma.masked_greater(raw, 5)

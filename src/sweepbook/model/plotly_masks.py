@@ -19,18 +19,20 @@ _DOUBT = (
 )
 
 
-def _arrays_in_reach() -> tuple[list[Any], bool]:
-    """The arrays that the author's code names, and whether that code takes masks off on purpose."""
-    arrays, unmasks = [], False
+def _arrays_in_reach() -> tuple[list[Any], bool, bool]:
+    """The arrays that the author's code names, and whether that code makes masks, and takes them off."""
+    arrays, masks, unmasks = [], False, False
     frame: FrameType | None = sys._getframe()
     while frame := frame and frame.f_back:
         if not str(frame.f_globals.get("__name__")).startswith("sweepbook."):
             names = frame.f_code.co_names
             variables = [*frame.f_locals.values(), *map(frame.f_globals.get, names)]
             own = [item for item in variables if isinstance(item, np.ndarray) and item.dtype.kind in "fiu"]
-            unmasks |= bool(own and _UNMASKING.intersection(names))
+            masks_here = any(name == "ma" or name.startswith("masked_") for name in names)
+            masks |= masks_here
+            unmasks |= bool((own or masks_here) and _UNMASKING.intersection(names))
             arrays += own
-    return arrays, unmasks
+    return arrays, masks, unmasks
 
 
 def _came_from(array: Floats, masked: Any) -> bool:
@@ -52,8 +54,10 @@ def _arrangements(array: Any) -> list[Any]:
 
 def restore_masks(arrays: list[Floats], suspects: Sequence[int]) -> tuple[str, ...]:
     """Put the gaps back into those of the `suspects` that surely had them. Returns a warning if in doubt."""
-    in_reach, unmasks = _arrays_in_reach()
-    warnings: tuple[str, ...] = ()
+    in_reach, masks, unmasks = _arrays_in_reach()
+    # A masked array that no variable holds is gone by now, and its mask with it.
+    is_gone = masks and not unmasks and not any(map(np.ma.isMaskedArray, in_reach))
+    warnings: tuple[str, ...] = (_DOUBT,) if is_gone and suspects else ()
     for source in () if unmasks else (array for array in in_reach if array.ndim and np.ma.is_masked(array)):
         fits = is_gapped = False
         plain = [a for a in in_reach if a.shape == source.shape and not np.ma.is_masked(a)]
