@@ -21,7 +21,8 @@ KEEP = f"""async (move) => {{
     await ({MOVE})(move);
     window.plotly = await sweepbook.loadOnce(sweepbook.page.scripts.plotly);
     (window.kept ??= {{}})[move.stop] = [...document.querySelectorAll(`#${{move.id}} .js-plotly-plot`)]
-        .map((graph) => [graph, structuredClone(graph.data), {{...structuredClone(graph.layout), datarevision: move.stop}}]);
+        .map((graph) => [graph, structuredClone(graph.data),
+            {{...structuredClone(graph.layout), datarevision: move.stop}}]);
 }}"""
 REACT = "({stop}) => Promise.all(kept[stop].map((figure) => plotly.react(...figure, {staticPlot: true})))"
 

@@ -267,3 +267,14 @@ def test_a_controls_tex_is_set_and_is_plain_where_markup_cannot_stand(visit, tmp
     page.locator("[name=mode]").last.check()
     page.locator(".pin").click()
     expect(page.locator(".pinned-note button")).to_have_text("Time τ: 0.2 · Sine mode: 2π")
+
+
+def test_a_presented_figure_without_a_title_starts_at_the_top(visit, url):
+    page = visit(url)
+    page.locator("#cooling .more").click()
+    page.locator("#cooling").get_by_role("button", name="Present").click()
+    plot, controls, sentence = (
+        page.locator(f".presentation {part}").bounding_box() for part in (".plot", ".controls", ".sentence")
+    )
+    assert plot["y"] < 60 < 600 < plot["height"]
+    assert controls["y"] < sentence["y"]

@@ -11,7 +11,8 @@ from sweepbook.prose.mathml import math_as_text
 
 _UNREAD = (
     "script, style, noscript, template, button, [hidden], "
-    "[aria-hidden=true]:not(.plot, .plot *), .tools, .kicker, .settings, .show-state, .when-closed, .when-open"
+    "[aria-hidden=true]:not(.plot, .plot *), .tools, .kicker, .settings, .show-state, "
+    ".when-closed, .when-open"
 )
 _BLOCKS = "p, br, li, div, td, th, dd, dt, summary, label, legend, option, figcaption, pre"
 _HEADINGS = ":is(h1, h2, h3, h4, h5, h6)[id]"

@@ -38,7 +38,7 @@ export class LiveText {
   describe() {
     const alt = findAll(this.root, ".figure-alt");
     const parts = alt.length ? alt : findAll(this.root, ".panel-title, .panel-alt, .legend li, .settings");
-    const words = parts.map((part) => visibleText(part).trim()).filter(Boolean);
+    const words = parts.map((part) => visibleText(part).trim().replace(/\.$/, "")).filter(Boolean);
     this.root.querySelector(".panels")?.setAttribute("aria-label", words.join(". "));
   }
 }
