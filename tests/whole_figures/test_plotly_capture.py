@@ -59,7 +59,8 @@ def test_numbers_that_may_be_meant_are_kept_with_a_warning():
 
 
 def test_a_mask_that_no_variable_holds_is_warned_of():
-    assert capture(go.Figure(go.Scatter(y=np.ma.masked_greater([1.0, 7, 3], 5)))).warnings
+    figure = go.Figure(go.Scatter(y=np.ma.masked_greater([1.0, 7, 3], 5)))
+    assert "array.filled(np.nan)" in capture(figure).warnings[0]
 
 
 def test_a_mask_that_the_author_has_seen_to_gives_no_warning():
