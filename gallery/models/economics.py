@@ -147,8 +147,8 @@ def rates(months: int) -> View:
     savings = daily.ewm(halflife=30 * months, adjust=False).mean()
     return View(
         Panel(
-            Steps(MEETINGS, RATES, label="central bank"),
-            Line(DAYS, savings, label="savings", color="#8e5a2b", dash="solid"),
+            Steps(MEETINGS, RATES, label="central bank", dash="solid"),
+            Line(DAYS, savings, label="savings", color="#b8742a"),
             y_label="interest (%)",
             aspect=2,
         ),

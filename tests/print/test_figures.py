@@ -14,8 +14,11 @@ from pypdf import PdfReader
 from support import files_of, heat_book
 
 from sweepbook import Bars, BookError, Heatmap, Line, Panel, Points, Slider, Text, View, figure, illustration
+from sweepbook.draw.layout import Drawing
+from sweepbook.draw.static.compose import PrintOptions, StateFigure, draw_sheet
 from sweepbook.publish.export.figures import print_options, sheet_of
 from sweepbook.publish.export.states import strip_states
+from sweepbook.sweep.run import sweep
 
 LONG = "a label that is much too long to stand on one line of any panel"
 
@@ -227,3 +230,25 @@ def test_html_goes_to_its_own_folder(export, tmp_path):
     assert export("html", heat_book(tmp_path), "--only", "cooling") == (0, "")
     assert "13.9%" in (tmp_path / "exports/html/cooling.html").read_text(encoding="utf-8")
     assert "Give a folder" in export("html", tmp_path, "--out", tmp_path / "one.html")[1]
+
+
+def test_print_sets_tex_with_the_books_macros_and_leaves_what_it_cannot_as_typed():
+    panel = Panel(Line([0], [0], label=r"$\abs{\frac12 x} \le 1$ in $\R^2$"), title=r"bad $\frac{1$ tex")
+    drawing = Drawing(sweep(illustration("tex")(lambda: View(panel))))
+    macros = {r"\abs": r"\left|#1\right|", "R": r"\mathbb{R}"}
+    sheet = draw_sheet([StateFigure("", drawing.scenes(()))], PrintOptions(300, 60, macros=macros))
+    (entry,) = sheet.axes[0].get_legend().get_texts()
+    assert entry.get_text().replace(" ", "") == r"$\left|\frac{1}{2}x\right|\leq1$in$\mathbb{R}^2$"
+    assert entry.get_parse_math()
+    assert sheet.axes[0].get_title() == r"bad \$\frac{1\$ tex"
+    assert sheet.faults == [r"matplotlib cannot set the formula '\frac{1', so it is printed as typed."]
+    assert_legible(sheet)
+
+
+def test_a_panels_shape_leaves_its_neighbour_alone():
+    def heights(**options):
+        made = figure(illustration("two")(lambda: View(Panel(Line([0], [0])), Panel(**options))), dpi=40)
+        return [round(axes.bbox.height) for axes in made.axes]
+
+    plain, shaped = heights(), heights(aspect=3)
+    assert plain[0] == plain[1] == shaped[0] > 2 * shaped[1]

@@ -1,6 +1,7 @@
 """A panel with nothing left to decide. Every painter draws exactly this."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -187,6 +188,18 @@ class Scene:
     @property
     def color_label(self) -> str:
         return self.words.labels[self.layout.colors.mark] if self.layout.colors else ""
+
+    def reworded(self, change: Callable[[str], str]) -> "Scene":
+        """The scene with every text that it draws put through `change`."""
+
+        def axis(own: Axis) -> Axis:
+            ticks = tuple((place, change(text)) for place, text in own.ticks)
+            return own._replace(label=change(own.label), ticks=ticks)
+
+        title, alt, labels, texts = self.words
+        changed = [tuple(map(change, own)) for own in (labels, *texts)]
+        layout = self.layout._replace(x=axis(self.layout.x), y=axis(self.layout.y))
+        return replace(self, layout=layout, words=Words(change(title), alt, changed[0], tuple(changed[1:])))
 
     def key(self) -> bytes:
         """Bytes that differ between any two scenes that are drawn differently, for a cache."""

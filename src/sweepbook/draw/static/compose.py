@@ -4,8 +4,9 @@ Rows are laid from the top down and the height follows. Lengths are in points, f
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -21,6 +22,7 @@ from sweepbook.draw.scene import Scene
 from sweepbook.draw.static import grey
 from sweepbook.draw.static.frame import BAR_GAP, BAR_WIDTH, PAD, Sides, foot, names_height, sides
 from sweepbook.draw.static.lettering import Type, family_of, set_formulas
+from sweepbook.draw.static.mathtext import with_macros
 from sweepbook.draw.static.pen import Bitmap, Pen
 from sweepbook.draw.static.plot import HEADROOM, Keys, legend, paste, plot, set_scale, set_ticks
 from sweepbook.draw.static.sheet import Sheet, settled
@@ -47,6 +49,7 @@ class PrintOptions:
     width: float
     dpi: float = 300
     grey: bool = False
+    macros: Mapping[str, str] = field(default_factory=dict)
 
 
 class _Cell(NamedTuple):
@@ -62,7 +65,6 @@ class _Cell(NamedTuple):
     room: float
     left: float
     reach: float
-    height: float
 
 
 class _Composer:
@@ -92,20 +94,25 @@ class _Composer:
         self.y = rule + 2 * PAD
 
     def cells(self, scenes: Sequence[Scene], strip: bool) -> list[_Cell]:
-        """Boxes of one height. Those of a strip have one width too, so that the eye can compare them."""
+        """Boxes of one height, unless they have a shape. Those of a strip have one width too."""
         height = min(0.72 * self.cell, 0.3 * self.cell + 9 * self.type.size)
         if all(scene.layout.equal for scene in scenes):
             height = min(0.8 * self.cell, 1.4 * height)
-        if aspects := [scene.layout.aspect for scene in scenes if scene.layout.aspect]:
-            height = max(self.cell / min(aspects) - 3 * self.type.size, 4 * self.type.size)
         height = max(height, *(names_height(scene.layout.y, self.type, self.cell) for scene in scenes))
-        around = [sides(s.layout, s.color_label, self.type, self.cell, height) for s in scenes]
+        heights = [
+            max(self.cell / aspect - 3 * self.type.size, 4 * self.type.size) if aspect else height
+            for aspect in (scene.layout.aspect for scene in scenes)
+        ]
+        around = [
+            sides(s.layout, s.color_label, self.type, self.cell, h)
+            for s, h in zip(scenes, heights, strict=True)
+        ]
         if strip and len({(s.layout.y, s.layout.z) for s in scenes}) == 1 and scenes[0].figures is None:
             around = [each.shared(n == 0, n == len(scenes) - 1) for n, each in enumerate(around)]
         margins = [each.left + each.right for each in around]
         spare = len(scenes) * self.cell - sum(margins)
         x, cells = EDGE, list[_Cell]()
-        for scene, each, margin in zip(scenes, around, margins, strict=True):
+        for scene, each, margin, height in zip(scenes, around, margins, heights, strict=True):
             width = max(spare / len(scenes) if strip else self.cell - margin, 10)
             box = Box.within(scene.layout, width / self.unit, height / self.unit)
             if box.height * self.unit < height - 1:
@@ -123,7 +130,7 @@ class _Composer:
             left = x + each.left + (width - box.width * self.unit) / 2
             # Names that slant alike can pass under their neighbour's without touching them.
             reach = cells[0].reach if strip and cells and scene.layout.x == scenes[0].layout.x else left - x
-            cells.append(_Cell(scene, pen, each, x, width + margin, left, reach, height))
+            cells.append(_Cell(scene, pen, each, x, width + margin, left, reach))
             x += width + margin + GUTTER
         return cells
 
@@ -220,7 +227,7 @@ class _Composer:
         letters = {letter for text in texts for letter in text.get_text()}
         for formula in dict.fromkeys(formula for text in texts for formula in set_formulas(text)):
             self.sheet.faults.append(
-                f"matplotlib cannot set the formula '{formula}', so it is printed as plain text."
+                f"matplotlib cannot set the formula '{formula}', so it is printed as typed."
             )
         if missing := sorted(letter for letter in letters if not family_of(letter)):
             self.sheet.faults.append(f"no font here has {' '.join(missing)}. Install one that does.")
@@ -240,8 +247,10 @@ def _columns(count: int, width: float, narrowest: float) -> int:
 
 def draw_sheet(states: Sequence[StateFigure], options: PrintOptions) -> Sheet:
     """One state's panels side by side; or of several, a column for each state and a row for each panel."""
+    written_out = partial(with_macros, macros=options.macros)
     described = (
-        [replace(s, words=s.words._replace(alt=s.words.alt or m.alt)) for s in m.scenes] for m in states
+        [replace(s, words=s.words._replace(alt=s.words.alt or m.alt)).reworded(written_out) for s in m.scenes]
+        for m in states
     )
     panels = [list(scenes) for scenes in zip(*described, strict=True)]
     if options.grey:
@@ -260,6 +269,8 @@ def draw_sheet(states: Sequence[StateFigure], options: PrintOptions) -> Sheet:
             for number, scenes in enumerate(rows):
                 cells = composer.cells(scenes[start : start + columns], strip)
                 if strip and number == 0:
-                    composer.headings([state.heading for state in states[start : start + columns]], cells)
+                    composer.headings(
+                        [written_out(state.heading) for state in states[start : start + columns]], cells
+                    )
                 composer.row(cells, strip)
         return composer.finished()
