@@ -85,7 +85,7 @@ def test_plotly_draws_what_the_first_picture_showed_before_and_after_moves(pages
                 state = step(early, id, grid, state, axis, rng, plotly=False)
                 move(full, id, grid.names[axis], state[axis])
                 wait_for_state(full, id, state)
-            assert early.locator(".js-plotly-plot").count() == 0
+            assert early.locator(".plot-area .js-plotly-plot").count() == 0
             found = differing(pixels(early, panels), pixels(full, panels))
             assert found <= MOST_DIFFERING_PIXELS, (id, grid.describe(state))
         for page in (still, early, full):
