@@ -1,6 +1,7 @@
 """The figures of the EPUB and the PDF. They are kept between builds, so a prose edit draws none again."""
 
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
+from dataclasses import replace
 
 from sweepbook.draw.layout import Drawing
 from sweepbook.errors import BookError
@@ -23,13 +24,14 @@ def figure_svg(
     widths: Sequence[str],
     dpi: int,
     grey: bool,
+    macros: Mapping[str, str],
     known: MutableMapping[str, str],
 ) -> tuple[bytes, list[BookError]]:
     """The figure at the first of these widths that has room for every label."""
     scenes = [scene for state in figure.states for scene in drawing.scenes(state)]
     headings = [setting(drawing.sweep.grid, state, varied(figure.states)) for state in figure.states]
     key = digest(
-        repr((widths, dpi, grey, headings, figure.alts)).encode(), *(scene.key() for scene in scenes)
+        repr((widths, dpi, grey, macros, headings, figure.alts)).encode(), *(scene.key() for scene in scenes)
     )
     if key in known:
         return known[key].encode(), []
@@ -37,7 +39,8 @@ def figure_svg(
     from sweepbook.publish.export.figures import print_options, sheet_of
 
     for width in widths:
-        sheet = sheet_of(drawing, figure.states, print_options(width, dpi, grey), figure.alts)
+        options = replace(print_options(width, dpi, grey), macros=macros)
+        sheet = sheet_of(drawing, figure.states, options, figure.alts)
         if not sheet.faults:
             break
     svg = valid_svg(sheet.to_bytes("svg"))

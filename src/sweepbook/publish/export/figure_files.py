@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -150,9 +150,8 @@ class FigureWriter(Writer):
                 self._stem(ill, shown),
                 [_described(printer, page, ill, state) for state in shown],
             )
-            sheet = sheet_of(
-                book.drawings[ill.sweep.id], shown, self.options, [each["alt"] for each in described]
-            )
+            options = replace(self.options, macros=book.settings.macros)
+            sheet = sheet_of(book.drawings[ill.sweep.id], shown, options, [each["alt"] for each in described])
             files |= {f"{stem}.{format}": sheet.to_bytes(format) for format in self.formats}
             warnings += as_warnings(ill, sheet.faults)
             width, height = (round(inches * 72 / MM, 1) for inches in sheet.get_size_inches().tolist())

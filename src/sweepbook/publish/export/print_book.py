@@ -127,7 +127,9 @@ class PrintBook(ABC):
         with memo(self.book.root, "print-figures", cache=self.book.options.cache) as known:
             for figure in self.printer.figures:
                 drawing, widths = self.book.drawings[figure.ill.sweep.id], self.figure_widths(figure)
-                self.files[figure.name], faults = figure_svg(figure, drawing, widths, self.dpi, grey, known)
+                self.files[figure.name], faults = figure_svg(
+                    figure, drawing, widths, self.dpi, grey, self.book.settings.macros, known
+                )
                 self.warnings += faults
 
     def _link(self, page: Page, href: str) -> str:
