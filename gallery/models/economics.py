@@ -148,7 +148,7 @@ def rates(months: int) -> View:
     return View(
         Panel(
             Steps(MEETINGS, RATES, label="central bank", dash="solid"),
-            Line(DAYS, savings, label="savings", color="#b8742a"),
+            Line(DAYS, savings, label="savings", color="#b8742a", dash="solid"),
             y_label="interest (%)",
             aspect=2,
         ),

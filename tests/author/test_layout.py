@@ -187,6 +187,18 @@ def test_dates_have_round_ticks(start, end, texts):
     assert [text for _, text in scene.layout.x.ticks] == texts
 
 
+def test_an_axis_of_dates_takes_nothing_else():
+    line = Line(np.array(["2020", "2024"], "M8[D]"), X)
+    for panel in (
+        Panel(line, Points(2021, 1)),
+        Panel(line, Points("2021", 1)),
+        Panel(line, x_range=(2020, 2024)),
+    ):
+        with pytest.raises(BookError, match="x axis holds dates"):
+            scenes(lambda panel=panel: View(panel))
+    assert scenes(lambda: View(Panel(line, Points([], []))))[0].layout.x.ticks[0][1] == "2020"
+
+
 def test_an_axis_is_headed_by_its_unit():
     units = pint.UnitRegistry()
     (scene,) = scenes(lambda: View(Panel(ErrorBars(X, X * units.m, 50 * units.cm))))

@@ -233,7 +233,9 @@ def test_html_goes_to_its_own_folder(export, tmp_path):
 
 
 def test_print_sets_tex_with_the_books_macros_and_leaves_what_it_cannot_as_typed():
-    panel = Panel(Line([0], [0], label=r"$\abs{\frac12 x} \le 1$ in $\R^2$"), title=r"bad $\frac{1$ tex")
+    panel = Panel(
+        Line([0], [0], label=r"$\abs{\frac12 x} \le 1$ in $\displaystyle\R^2$"), title=r"bad $\frac{1$ tex"
+    )
     drawing = Drawing(sweep(illustration("tex")(lambda: View(panel))))
     macros = {r"\abs": r"\left|#1\right|", "R": r"\mathbb{R}"}
     sheet = draw_sheet([StateFigure("", drawing.scenes(()))], PrintOptions(300, 60, macros=macros))

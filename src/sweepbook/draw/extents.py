@@ -3,6 +3,8 @@
 import numpy as np
 
 from sweepbook.draw.scene import uses_color_axis
+from sweepbook.errors import BookError
+from sweepbook.model.arrays import DATE
 from sweepbook.model.grid import Grid
 from sweepbook.model.marks import KINDS
 from sweepbook.model.scales import Floats
@@ -70,6 +72,22 @@ def shared_extents(panel: SweptPanel, axis: str, grid: Grid) -> tuple[Floats, Fl
                 member, np.fmax.reduce(np.where(member, high, np.nan), across, keepdims=True), high
             )
     return low, high
+
+
+def check_dates(panel: SweptPanel) -> None:
+    """Refuse plain numbers on an axis of dates, where 2020 would stand for two seconds into 1970."""
+    arrays = [(n, mark.arrays) for spec in panel.spec.pool for n, mark in enumerate(spec.marks)]
+    dated = {array.axis for _, own in arrays for array in own if array.unit == DATE}
+    for (number, index), series in panel.series.items() if dated else ():
+        has_numbers = np.isfinite(series.summary[..., LOW])
+        for code, spec in enumerate(panel.spec.pool):
+            own = spec.marks[number].arrays[index:] if number < len(spec.marks) else ()
+            is_plain = own and own[0].axis in dated and own[0].unit != DATE
+            if is_plain and (has_numbers & (panel.spec.codes == code)).any():
+                raise BookError(
+                    f"its {own[0].axis} axis holds dates, but mark {number + 1}'s {own[0].name} does not. "
+                    "Give every date as a date, such as np.datetime64('2024-03-01')."
+                )
 
 
 def extent_columns(panel: SweptPanel, axis: str, grid: Grid) -> list[Column[float]]:

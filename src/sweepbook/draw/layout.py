@@ -9,7 +9,7 @@ import numpy as np
 from sweepbook.draw.advice import advice
 from sweepbook.draw.computed import computed_at
 from sweepbook.draw.dragging import check_dragging
-from sweepbook.draw.extents import HEIGHTS, asked_of, axis_of, extent_columns
+from sweepbook.draw.extents import HEIGHTS, asked_of, axis_of, check_dates, extent_columns
 from sweepbook.draw.scene import Axis, ColorBar, Layout, Scene, uses_color_axis
 from sweepbook.draw.styling import styled
 from sweepbook.draw.ticks import date_ticks, multiples, round_step, ticks
@@ -28,6 +28,7 @@ from sweepbook.sweep.result import Sweep, SweptPanel
 
 MOST_CATEGORY_TICKS = 24
 MOST_LEVELS = 12
+_DAY = 86_400_000
 
 
 class _MarkSet(NamedTuple):
@@ -129,11 +130,6 @@ def _ends(spec: AxisSpec, low: float, high: float, padding: float, from_zero: bo
 def _category_axis(name: str, spec: AxisSpec, needs: _Needs) -> Axis:
     if spec.scale.kind != "linear":
         raise BookError(f"its {name} axis holds words, so it cannot have a {spec.scale.kind} scale.")
-    if needs.unit == DATE:
-        raise BookError(
-            f"its {name} axis holds both dates and words, such as '{needs.categories[0]}'. "
-            "Give every date as a date: np.datetime64('2024-03-01')."
-        )
     # Rows are read from the top.
     names = needs.categories[::-1] if name == "y" else needs.categories
     shown = list(enumerate(names))[:: math.ceil(len(names) / MOST_CATEGORY_TICKS)]
@@ -155,8 +151,12 @@ def _axis(name: str, spec: AxisSpec, needs: _Needs, low: float, high: float) -> 
     if needs.unit == DATE:
         if spec.scale.kind != "linear":
             raise BookError(f"its {name} axis holds dates, so it cannot have a {spec.scale.kind} scale.")
+        if low > _DAY and any(end is not None and abs(end) < _DAY for end in (spec.low, spec.high)):
+            raise BookError(
+                f"its {name} axis holds dates, so the ends of its {name}_range must be dates too."
+            )
         if high - low <= 1:
-            low, high = low - 86_400_000, high + 86_400_000
+            low, high = low - _DAY, high + _DAY
     if needs.centred and low < 0 < high:
         low, high = min(low, -high), max(high, -low)
     return _number_axis(
@@ -187,6 +187,7 @@ def _settled(marks: _MarkSet, z: Axis, heights: Axis) -> tuple[tuple[Style, ...]
 
 
 def _layouts(sweep: Sweep, panel: SweptPanel) -> Column[Layout]:
+    check_dates(panel)
     mark_sets = _mark_sets(panel.spec)
 
     def axes(name: str) -> Column[Axis]:

@@ -12,6 +12,7 @@ from sweepbook.dollars import split_formulas
 # What TeX has and mathtext lacks, and what stands for it there.
 _SPELLINGS = {"tfrac": "frac", "le": "leq", "ge": "geq", "bm": "boldsymbol", "textrm": "text", "mbox": "text"}
 _SPELLINGS |= {"lvert": "vert", "rvert": "vert", "lVert": "Vert", "rVert": "Vert", "implies": "Rightarrow"}
+_SIZES = re.compile(r"\\(?:[Bb]igg?[lrm]?|displaystyle|textstyle)(?![A-Za-z])")
 _TOKEN = r"\s*(\\[A-Za-z]+|[^\s{}\\])"
 _BARE_ARGUMENT = re.compile(rf"(\\(?:sqrt(?!\s*\[)|math[a-z]+|boldsymbol|frac))(?![A-Za-z]){_TOKEN}")
 _BARE_DENOMINATOR = re.compile(rf"(\\frac\{{[^{{}}]*\}}){_TOKEN}")
@@ -28,6 +29,7 @@ class Mathtext(NamedTuple):
 
 
 def _formula(tex: str) -> str | None:
+    tex = _SIZES.sub("", tex)
     tex = re.sub(r"(?<=\\)[A-Za-z]+", lambda name: _SPELLINGS.get(name[0], name[0]), " ".join(tex.split()))
     tex = "$" + _BARE_DENOMINATOR.sub(r"\1{\2}", _BARE_ARGUMENT.sub(r"\1{\2}", tex)) + "$"
     try:
