@@ -16,7 +16,7 @@ SHOWN, TAKEN = 8, 60
     steps=Value("Steps until the error is under 10⁻⁶"),
     iterates=Value("The first steps", format={"point $z$": ".4f", "$|z^3 - 1|$ there": ".1e"}, zero=1e-10),
 )
-def newton(angle):
+def newton(angle: float) -> View:
     path = [1.5 * np.exp(1j * np.radians(angle))]
     for _ in range(TAKEN):
         z = path[-1]

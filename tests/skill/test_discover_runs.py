@@ -97,3 +97,17 @@ def test_a_run_that_differs_is_named(run, files, tmp_path, header, said):
     (tmp_path / "odd/run0.csv").write_text(f"{header}\n{rows}")
     (tmp_path / "cm.csv").write_text(f"t,q (cm),p,force\n{rows}")
     assert said in run("discover", problem([files[1], "cm.csv", "odd/run0.csv"]), 1)["error"]
+
+
+@pytest.mark.parametrize(("refine", "accuracy"), [(False, 0.05), (True, 1e-4)])
+def test_a_switched_input_is_held_between_samples(run, save, refine, accuracy):
+    heater, q = np.random.default_rng(0).integers(0, 2, 50).repeat(3), [0.0]
+    for on in heater[:-1]:
+        q.append(q[-1] * np.exp(-0.3) + 2 * on * (1 - np.exp(-0.3)) / 0.3)
+    given = problem(
+        save(t=np.arange(150), q=q, force=heater), library={"terms": ["q", "force"], "scaling": "none"}
+    )
+    given["trajectory"]["states"], given["objective"]["refine"] = ["q"], refine
+    found = run("discover", given)
+    assert found["coefficients"]["q"] == pytest.approx({"q": -0.3, "force": 2}, rel=accuracy)
+    assert found["verdict"] == "supported"

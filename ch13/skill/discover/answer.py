@@ -17,7 +17,7 @@ from ch13.skill.report import Report, Sheet, percent
 
 MAX_CELLS, MAX_STATES = 100_000_000, 30
 LAYOUT = {
-    "trajectory": "file time states inputs columns date_format provenance",
+    "trajectory": "file time states inputs between_samples columns date_format provenance",
     "derivatives": "method columns window provenance",
     "library": "terms degree scaling",
     "objective": "method threshold penalty refine refine_scale",
@@ -184,9 +184,11 @@ def _caveats(
                 "The derivative columns are far from the states' own slopes. Check their order and units."
             )
     if inputs := problem.texts("trajectory.inputs"):
-        report.assumptions.append(
-            f"The inputs ({', '.join(inputs)}) are taken as measured, and as smooth between samples."
-        )
+        stepped = np.any([run.stepped for run in (*runs, *held)], axis=0)
+        report.assumptions += [
+            f"The input {name} is taken as exact, and as {'held' if is_held else 'smooth'} between samples."
+            for name, is_held in zip(inputs, stepped, strict=True)
+        ]
         report.needs_evidence.append(
             "That the inputs were set freely: one that follows the state, as in feedback, hides its effect."
         )
@@ -194,7 +196,7 @@ def _caveats(
         report.needs_evidence.append(
             "Independent data: hold some out, or give another run as validation.file."
         )
-    elif not problem.has("validation.file"):
+    elif not problem.has("validation.file") and len(runs) == 1:
         report.needs_evidence.append(
             "The held-out data continue the same run. Another start would test the law in other states."
         )

@@ -42,7 +42,7 @@ class Motion:
         # A small start must be followed in proportion, or growth would magnify the integrator's own error.
         scale = np.where(start, np.clip(np.abs(start), 1e-9 * self.spread, self.spread), 1e-3 * self.spread)
         breaks = self.breaks[bisect(self.breaks, t[0]) : bisect(self.breaks, t[-1])]
-        steps = 5000 + 2 * len(t) + 8 * len(breaks)
+        steps = 5000 + 2 * len(t) + 30 * len(breaks)
         with suppress(sparse.TooManySteps):
             return sparse.rollout(rate, start, t, tolerance, scale, steps, 1e6 * self.size, breaks)
         self.left = min(self.left, _STIFF_CALLS)
@@ -53,10 +53,12 @@ class Motion:
 
 
 def _interpolated(run: Run) -> Callable[[float], list[float]]:
-    """The inputs at any time, by cubics that never overshoot, so that a switch stays a switch."""
+    """The inputs at any time, held since the last sample, or else by cubics that never overshoot."""
     from scipy.interpolate import PchipInterpolator
 
-    times, cubics = run.t[:-1].tolist(), np.moveaxis(PchipInterpolator(run.t, run.inputs).c, 0, -1).tolist()
+    coefficients = np.array(PchipInterpolator(run.t, run.measured).c)
+    coefficients[:3, :, list(run.stepped)] = 0
+    times, cubics = run.t[:-1].tolist(), np.moveaxis(coefficients, 0, -1).tolist()
 
     def inputs(time: float) -> list[float]:
         piece = max(bisect(times, time) - 1, 0)

@@ -21,13 +21,19 @@ MAX_RUNS = 500
 
 @dataclass(frozen=True)
 class Run:
-    """One file's samples, or a part of them. `inputs` has a column for each measured input."""
+    """One file's samples, or a part of them.
+
+    `measured` has a column for each input, and `stepped` says which of those keep each value until the next
+    sample. `inputs` are the same as the `rates` feel them, which differs beside a step.
+    """
 
     file: str
     t: Array
     x: Array
     inputs: Array
     rates: Array
+    measured: Array
+    stepped: tuple[bool, ...] = ()
 
     @cached_property
     def spread(self) -> Array:
@@ -46,8 +52,9 @@ def pooled(runs: Sequence[Run]) -> Run:
     """The samples of all the runs, one after another, for a regression. Its times do not rise."""
     if len(runs) == 1:
         return runs[0]
-    parts = zip(*((run.t, run.x, run.inputs, run.rates) for run in runs), strict=True)
-    return Run(", ".join(run.file for run in runs), *map(np.concatenate, parts))
+    parts = zip(*((run.t, run.x, run.inputs, run.rates, run.measured) for run in runs), strict=True)
+    t, x, inputs, rates, measured = map(np.concatenate, parts)
+    return Run(", ".join(run.file for run in runs), t, x, inputs, rates, measured)
 
 
 class _Reader:
@@ -88,7 +95,7 @@ class _Reader:
                     f"The units differ: {name} is in {unit} in {file}, but in {earlier} in {where}."
                 )
         rows, notes = sort_rows(table, [time])
-        self.report.warnings += notes
+        self.report.warnings += [note for note in notes if note not in self.report.warnings]
         return rows
 
     def rows_to_test(self, file: str) -> Array:
@@ -166,7 +173,24 @@ def _overlap(rows: Array, held: Array, states: int) -> float:
 
 def _run(problem: Problem, file: str, rows: Array, states: int, inputs: int) -> Run:
     t, (x, measured, rates) = rows[:, 0], np.split(rows[:, 1:], [states, states + inputs], axis=1)
-    return Run(file, t, x, measured, rates if rates.size else _derivatives(problem, t, x))
+    stated = problem.choice("trajectory.between_samples", ("held", "smooth"))
+    stepped = tuple(stated == "held" if stated else _moves_in_steps(column) for column in measured.T)
+    if rates.size:
+        return Run(file, t, x, measured, rates, measured, stepped)
+    felt = measured
+    if any(stepped):
+        # A difference of states spans several samples, so it feels that difference of the input's integral.
+        integrals = np.cumsum(np.roll(measured, 1, axis=0) * np.diff(t, prepend=t[0])[:, None], axis=0)
+        felt = np.where(stepped, _derivatives(problem, t, integrals), measured)
+    return Run(file, t, x, felt, _derivatives(problem, t, x), measured, stepped)
+
+
+def _moves_in_steps(values: Array) -> bool:
+    """Whether an input often stands still, and otherwise jumps, as a switch or a set point does."""
+    jumps = np.abs(np.diff(values))
+    return bool(
+        jumps.any() and np.mean(jumps == 0) > 0.3 and np.median(jumps[jumps > 0]) > 0.05 * np.ptp(values)
+    )
 
 
 def _derivatives(problem: Problem, t: Array, x: Array) -> Array:

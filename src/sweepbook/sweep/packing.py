@@ -59,7 +59,7 @@ def _shifted(numbers: Any, exponents: Any) -> Floats:
     power = _POWERS[np.abs(exponents)]
     if np.all(exponents >= 0):
         return np.asarray(numbers * power)
-    return np.where(exponents < 0, numbers / power, numbers * power)
+    return np.asarray(np.where(exponents < 0, numbers / power, numbers * power))
 
 
 def _extent(rows: Floats) -> tuple[Floats, Floats]:
