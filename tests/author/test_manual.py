@@ -6,6 +6,7 @@ A block whose first line is a comment that names a file is saved as that file. O
 
 import argparse
 import doctest
+import html
 import math
 import re
 import shlex
@@ -90,7 +91,7 @@ def test_the_tutorial(follow):
 
 def test_illustrations(follow):
     site = follow("illustrations")
-    assert "432\u00a0€" in read(site / "growth.html")
+    assert "432\u00a0€" in html.unescape(read(site / "growth.html"))
 
 
 def test_marks(follow):
