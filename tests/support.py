@@ -85,7 +85,7 @@ def settle(page, id):
         """id => {
             const root = document.getElementById(id);
             return root.getAttribute("aria-busy") !== "true"
-                && !root.querySelector(".plot-area:not(:has(.js-plotly-plot))");
+                && !root.querySelector(".panel .plot-area:not(:has(.js-plotly-plot))");
         }""",
         arg=id,
     )

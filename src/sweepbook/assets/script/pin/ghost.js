@@ -89,6 +89,7 @@ export class Ghost {
     find(copy, ".labels").insertAdjacentHTML("beforebegin", '<svg class="marks"></svg>');
     const title = find(copy, ".panel-title");
     title.textContent = this.heading;
+    if (!this.#fits) title.title = word("pinned_apart");
     if (this.state.title) title.insertAdjacentHTML("afterbegin", `${this.state.html(this.state.title)} · `);
     element.after(copy);
     const beside = new MarkPanel(copy, number, `${prefix}-pin`);
