@@ -13,7 +13,7 @@ from ch13.lab.training import Weights
 from ch13.maths import Array, fourier
 from sweepbook import shared
 
-RATE, STEPS, BATCH = 0.02, training.checkpoints(3000), 8
+RATE, STEPS, BATCH = 0.02, training.checkpoints(5000), 8
 TRAINING_GRID, GRIDS = 64, (16, 32, 64, 128, 256)
 K = np.arange(25)
 KERNEL = 1 / (1 + (K / 3) ** 2)
@@ -58,7 +58,7 @@ def run(k_max: int) -> Run:
         return jnp.mean((fno(weights, inputs[batch, :, None]) - outputs[batch]) ** 2)
 
     weights = new_fno(rng, inputs=1, width=6, k_max=k_max, depth=2)
-    history = training.train(jax.grad(loss), weights, training.adam(RATE, STEPS[-1]), STEPS)
+    history = training.train(jax.grad(loss), weights, training.adam(RATE, STEPS[-1], steady=True), STEPS)
     result = Run({}, {})
     for points in GRIDS:
         found = training.at_each(history, partial(fno, a=sampled(TESTS, points)[..., None]))

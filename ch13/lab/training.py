@@ -28,7 +28,7 @@ def checkpoints(last: int) -> list[int]:
 def adam(rate: float, steps: int, steady: bool = False) -> optax.GradientTransformation:
     """Adam, with a learning rate that falls from `rate` to nothing along a cosine.
 
-    `steady` lengthens its averages. A DeepONet's round-off otherwise grows until it shows in the figures.
+    `steady` lengthens its averages. In most of our runs, round-off otherwise grows until it shows.
     """
     b1, b2 = (0.98, 0.9999) if steady else (0.9, 0.99)
     return optax.adam(optax.cosine_decay_schedule(rate, steps), b1, b2)

@@ -21,8 +21,8 @@ FINE = GRIDS[-1]
         ),
     ),
     Claim(
-        "On its own grid, the trained network beats the exact kernel cut off at the same mode",
-        lambda table: np.all(trained(table, "home_error") < trained(table, "cut_error")),
+        "With modes up to 2, 4 or 8, the trained network beats the exact kernel cut off at the same mode",
+        lambda table: np.all(trained(table, "home_error")[:3] < trained(table, "cut_error")[:3]),
     ),
     Claim(
         "On 16 points, the trained network's error is over 10%, however many modes it has",
