@@ -4,7 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 TARGETS = {"pinn": 0.001, "frequencies": 0.02, "fno": 0.005, "deeponet": 0.015, "darcy": 0.005}
-PARTS = ".subtitle .predict input figure .sentence .readouts details.fold dl .question p.source"
+PARTS = [".subtitle", ".predict", "input", "figure", ".sentence", ".readouts"]
+PARTS += [
+    "details.fold:has-text('The calculation')",
+    "h3:text('The equations') ~ dl",
+    ".question",
+    "p.source",
+]
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -20,13 +26,14 @@ def test_every_illustration_has_its_parts_in_order(visit, lab_site):
     page = visit((lab_site / "lab.html").as_uri())
     for name in TARGETS:
         root = page.locator(f"#lab-{name}")
-        tops = [root.locator(part).first.bounding_box()["y"] for part in PARTS.split()]
+        tops = [root.locator(part).first.bounding_box()["y"] for part in PARTS]
         assert (tops, root.locator(".readout").count()) == (sorted(tops), 4), name
 
 
 def test_a_tiny_loss_is_not_called_a_right_answer(visit, lab_site):
     page = visit((lab_site / "lab.html").as_uri() + "?lab-pinn.step=500&lab-pinn.w0=0#lab-pinn")
-    expect(page.locator("#lab-pinn .sentence")).to_contain_text("and yet the error is 100", timeout=30_000)
+    sentence = page.locator("#lab-pinn .sentence")
+    expect(sentence).to_contain_text("and yet the error is 100", use_inner_text=True, timeout=30_000)
 
 
 def test_the_pages_link_to_each_other_only_in_the_labs_edition(lab_site, chapter_site):

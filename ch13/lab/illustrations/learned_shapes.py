@@ -29,6 +29,7 @@ SHOWN = 17
     error=Value("Error on unseen inputs", format="%"),
     trunk_error=Value("Least with its own shapes", format="%"),
     best_error=Value("Least with any p shapes", format="%"),
+    branch_error=Value(format="%"),
     ratio=Value("Error ÷ least possible"),
 )
 def learned_shapes(step: int, p: int) -> View:

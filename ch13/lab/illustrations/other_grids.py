@@ -37,8 +37,8 @@ FINE = GRIDS[-1]
     ),
     error=Value("Error on unseen inputs", format="%"),
     home_error=Value("On the training grid", format="%"),
-    ratio=Value("The first ÷ the second", format=".2f"),
-    cut_error=Value("Exact kernel, cut off", format="%"),
+    ratio=Value("Error ÷ that on the training grid"),
+    cut_error=Value("Cut kernel, on the training grid", format="%"),
 )
 def other_grids(step: int, modes: int, grid: int) -> View:
     """One unseen input and the network's output on a grid, and its error on every grid."""

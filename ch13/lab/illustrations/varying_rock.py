@@ -36,8 +36,9 @@ ROCKS = {
     rock=Choice(ROCKS, label="Permeability"),
     error=Value("Error on unseen inputs", format="%"),
     home_error=Value("On rock as in training", format="%"),
-    ratio=Value("The first ÷ the second"),
+    ratio=Value("Error ÷ that on familiar rock"),
     other_error=Value("The other network's error", format="%"),
+    own_error=Value(format="%"),
     weights=Value(format=",d"),
 )
 def varying_rock(step: int, network: str, rock: str) -> View:
