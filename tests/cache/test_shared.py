@@ -261,3 +261,29 @@ def test_old_results_of_an_edited_function_are_removed(book):
         book.model("a", "y = slow()", f"@shared\ndef slow(): return {n}")
         assert book.y() == [n]
     assert len(list((book.root / ".sweepbook").glob("shared-*"))) == 1
+
+
+CLASSES = """
+import abc, dataclasses, enum, functools, logging, typing
+class Run(typing.NamedTuple):
+    y: int = 1
+@dataclasses.dataclass(frozen=True, slots=True)
+class Box:
+    items: list = dataclasses.field(default_factory=list)
+class Kind(enum.Enum):
+    ONE = 1
+class Solver(abc.ABC):
+    @classmethod
+    def make(cls): return cls()
+    @staticmethod
+    def one(): return 1
+    @functools.cached_property
+    def size(self): return 1
+LOG, RNG = logging.getLogger("a"), np.random.default_rng(0)
+"""
+
+
+@pytest.mark.parametrize("used", ["Run()", "Box()", "Kind.ONE", "Solver.make().size", "LOG", "RNG"])
+def test_it_is_kept_whatever_ordinary_things_it_uses(book, used):
+    book.model("a", "y = slow()", f"{CLASSES}@shared\ndef slow():\n    log('slow')\n    return len([{used}])")
+    assert [book.y(), made(book), book.y(), made(book)] == [[1], ["slow"], [1], []]

@@ -84,6 +84,8 @@ class Hasher:
                 return [item.__module__, item.__qualname__]
             members = {k: v for k, v in vars(item).items() if callable(v) or not k.startswith(("__", "_abc"))}
             return [item.__qualname__, item.__bases__, members]
+        if kind in (classmethod, staticmethod):
+            return [item.__func__]
         return [item.fget] if kind is property else self._instance(item)
 
     def _instance(self, item: Any) -> list[Any]:
