@@ -88,10 +88,10 @@ def test_paper_gets_the_page_of_a_section_and_of_an_answers_note(chromium, expor
 
 def test_a_formula_that_shrinks_past_reading_is_reported(chromium, tmp_path):
     page = "# A\n\n" + "\n\n".join(
-        f"$${'+'.join([name] * terms)}$$" for name, terms in [("a", 25), ("b", 70)]
+        f"$$\\frac{{{'+'.join([name] * terms)}}}{{2}}$$" for name, terms in [("a", 25), ("b", 70)]
     )
     _, (warning,) = make_pdf(read_book(heat_book(tmp_path, **{"content/index.md": page})))
-    assert re.match(r"content/index.md: .* starts 'b\+b.* only at [23]\.\d pt", str(warning))
+    assert re.match(r"content/index.md: .* starts '\\frac\{b\+b.* only at [23]\.\d pt", str(warning))
 
 
 def test_nothing_runs_off_the_page(content, tmp_path):

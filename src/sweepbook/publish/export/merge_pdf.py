@@ -1,9 +1,11 @@
 """Joining the PDFs that Chromium printed into one, with its links, its tags and bookmarks."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from io import BytesIO
-from itertools import chain
+from itertools import chain, count
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pypdf import PdfReader, PdfWriter
@@ -37,28 +39,35 @@ def _kids(element: Any) -> list[Any]:
     return list(element["/K"]) if isinstance(element["/K"], list) else [element.raw_get("/K")]
 
 
-def _named_tags(tree: Any) -> list[tuple[Any, Any]]:
-    names = (
-        [item for leaf in tree["/IDTree"]["/Kids"] for item in leaf["/Names"]] if "/IDTree" in tree else []
-    )
-    return list(zip(names[::2], names[1::2], strict=True))
+def _renumber_ids(tag: Any, new_ids: defaultdict[str, str]) -> Iterator[tuple[Any, Any]]:
+    """Each tag that has an id, by which a table's cells name their headers, under its new one.
 
-
-def _prefix_ids(tag: Any, prefix: str) -> None:
-    """A table's cells name their headers by ids, which are unique only within one of Chromium's files."""
+    Chromium's own ids differ from run to run, and are unique only within one of its files.
+    """
     if "/ID" in tag:
-        tag[NameObject("/ID")] = TextStringObject(prefix + tag["/ID"])
+        tag[NameObject("/ID")] = TextStringObject(new_ids[tag["/ID"]])
+        yield tag["/ID"], tag.indirect_reference
     attributes = tag.get("/A", [])
     for each in attributes if isinstance(attributes, list) else [attributes]:
         if "/Headers" in each:
-            each["/Headers"][:] = [TextStringObject(prefix + id) for id in each["/Headers"]]
+            each["/Headers"][:] = [TextStringObject(new_ids[id]) for id in each["/Headers"]]
     for kid in _kids(tag) if "/K" in tag else ():
         if isinstance(inner := kid.get_object(), DictionaryObject) and "/S" in inner:
-            _prefix_ids(inner, prefix)
+            yield from _renumber_ids(inner, new_ids)
 
 
-def _append(writer: PdfWriter, pdf: PdfReader, prefix: str) -> None:
-    """pypdf's own `append` drops the tags, and the links to pages that are yet to come."""
+def _id_tree(named: list[tuple[Any, Any]]) -> DictionaryObject:
+    named = sorted(named, key=itemgetter(0))
+    leaf = {"/Limits": [named[0][0], named[-1][0]], "/Names": chain(*named)}
+    kid = DictionaryObject({NameObject(key): ArrayObject(items) for key, items in leaf.items()})
+    return DictionaryObject({NameObject("/Kids"): ArrayObject([kid])})
+
+
+def _append(writer: PdfWriter, pdf: PdfReader) -> Any:
+    """Add a file's pages, and return the copy of its outermost tag.
+
+    pypdf's own `append` drops the tags, and the links to pages that are yet to come.
+    """
     catalog: Any = writer.root_object
     tree = catalog["/StructTreeRoot"]
     # Pages and links find their tags by numbers, which start from 0 in each file.
@@ -75,8 +84,6 @@ def _append(writer: PdfWriter, pdf: PdfReader, prefix: str) -> None:
         catalog["/Dests"].update(given["/Dests"].clone(writer))
 
     more = given["/StructTreeRoot"].clone(writer)
-    if "/IDTree" in more:
-        _prefix_ids(more["/K"], prefix)
     document, added = tree["/K"], _kids(more["/K"])
     for kid in added:
         kid.get_object()[NameObject("/P")] = tree.raw_get("/K")
@@ -85,21 +92,25 @@ def _append(writer: PdfWriter, pdf: PdfReader, prefix: str) -> None:
     for number, tags in zip(numbered[::2], numbered[1::2], strict=True):
         tree["/ParentTree"]["/Nums"].extend([NumberObject(number + shift), tags])
     tree[NameObject("/ParentTreeNextKey")] = NumberObject(shift + more["/ParentTreeNextKey"])
-    if named := sorted(
-        ({tag.get_object()["/ID"]: tag for _, tag in _named_tags(more)} | dict(_named_tags(tree))).items()
-    ):
-        leaf = {"/Limits": [named[0][0], named[-1][0]], "/Names": chain(*named)}
-        kid = DictionaryObject({NameObject(key): ArrayObject(items) for key, items in leaf.items()})
-        tree[NameObject("/IDTree")] = DictionaryObject({NameObject("/Kids"): ArrayObject([kid])})
+    return more["/K"]
 
 
 def merged(pdfs: Sequence[PdfReader], settings: Settings, contents: list[Entry]) -> bytes:
     """One file, with the book's title and authors in place of Chromium's name and the time."""
     # pypdf would warn on stderr whenever its copy has more objects than the original, which does no harm.
     logging.getLogger("pypdf").setLevel(logging.ERROR)
+    trees: list[Any] = [pdf.root_object["/StructTreeRoot"] for pdf in pdfs]
+    has_ids = [bool(tree.pop("/IDTree", None)) for tree in trees]
     writer, found = PdfWriter(clone_from=pdfs[0]), places(pdfs)
-    for number, pdf in enumerate(pdfs[1:], 1):
-        _append(writer, pdf, f"{number}-")
+    tree: Any = writer.root_object["/StructTreeRoot"]
+    numbers = map(str, count())
+    named: list[tuple[Any, Any]] = []
+    for pdf, with_ids in zip(pdfs, has_ids, strict=True):
+        tag = tree["/K"] if pdf is pdfs[0] else _append(writer, pdf)
+        if with_ids:
+            named += _renumber_ids(tag, defaultdict(numbers.__next__))
+    if named:
+        tree[NameObject("/IDTree")] = _id_tree(named)
 
     def mark(entries: list[Entry], parent: Any) -> None:
         for entry in entries:
