@@ -41,7 +41,7 @@ def learned_shapes(step: int, p: int) -> View:
     trunk_error = np.linalg.norm(TRUTH - TRUTH @ basis @ basis.T) / np.linalg.norm(TRUTH)
     pairs = [
         [
-            Line(Y, POD_SHAPES[:, k], color=color, dash="dot", width=1.6),
+            Line(Y, POD_SHAPES[:, k], color=color, dash="solid", width=7, opacity=0.25),
             Line(Y, nearest[:, k], label=f"shape {k + 1}", color=color, dash=dash),
         ]
         for k, (color, dash) in enumerate(LOOKS[: min(p, 3)])
@@ -53,7 +53,9 @@ def learned_shapes(step: int, p: int) -> View:
             x_label="position y",
             y_label="value, scaled to 1",
         ),
-        Panel(*pairs, title="Mixed to match the POD shapes, dotted", x_label="position y", y_label="value"),
+        Panel(
+            *pairs, title="Mixed to match the POD shapes (broad, pale)", x_label="position y", y_label="value"
+        ),
         Panel(
             Line(Y, TRUTH[SHOWN], label="exact", color="grey", dash="dash"),
             Line(Y, run.outputs[now, SHOWN], label="network", color="blue", dash="solid"),

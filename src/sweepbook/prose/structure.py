@@ -39,7 +39,7 @@ class Part(NamedTuple):
 
 
 class Division(NamedTuple):
-    """`number` is "3", "II", "A" or blank. `prefix` is the same, unless the page's title says it."""
+    """`number` is "3", "II", "A" or blank. So is `prefix`, unless the title or the page before says it."""
 
     kind: Kind
     number: str = ""
@@ -159,8 +159,9 @@ class _Numbering:
             is_said = bool((titled := _APPENDIX.match(page.title)) and titled[1] == number)
         else:
             number = number or str(self.chapters + 1)
+            goes_on = self.chapters > 0 and number == str(self.chapters)
             self.chapters = int(number) if number.isdecimal() else self.chapters
-            is_said = bool(re.match(rf"(?:\w+\s+)?0*{re.escape(number)}\b", page.title))
+            is_said = goes_on or bool(re.match(rf"(?:\w+\s+)?0*{re.escape(number)}\b", page.title))
         return Division(kind, number, "" if is_said else number, self.part)
 
 

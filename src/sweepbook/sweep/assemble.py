@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -96,7 +97,7 @@ def _panel(illustration: Illustration, parts: Sequence[PanelBlock]) -> SweptPane
     return SweptPanel(specs, Column.zip(*fields).map(Words._make), series, figures)
 
 
-def _check_table_claims(sweep: Sweep) -> None:
+def _checked_table_claims(sweep: Sweep) -> Iterator[CheckedClaim]:
     def array_of(name: str) -> NDArray[Any]:
         column = sweep.column(name)
         pool = np.fromiter(column.pool, object) if sweep.is_table(name) else np.array(column.pool)
@@ -109,6 +110,7 @@ def _check_table_claims(sweep: Sweep) -> None:
             if outcome is None:
                 raise BookError(f'the claim "{claim.text}" never applies: its test returned None.')
             if holds(claim.text, outcome):
+                yield CheckedClaim(claim.text, sweep.grid.size * (np.shape(outcome) == sweep.grid.shape))
                 continue
         except Exception as error:
             raise blamed(error, f"Illustration '{sweep.id}'", defined_at(claim.test)) from None
@@ -135,15 +137,13 @@ def assemble(illustration: Illustration, blocks: Sequence[Block]) -> Sweep:
         raise BookError(
             f"Illustration '{illustration.id}' {problem}", claimed_at(text, illustration.function)
         )
-    claims = [*applied.items(), *((claim.text, illustration.grid.size) for claim in illustration.claims)]
     sweep = Sweep(
         illustration,
         _values(illustration, blocks),
         tuple(_panel(illustration, parts) for parts in zip(*(b.panels for b in blocks), strict=True)),
-        tuple(map(CheckedClaim._make, claims)),
+        tuple(map(CheckedClaim._make, applied.items())),
     )
-    _check_table_claims(sweep)
-    return sweep
+    return replace(sweep, claims=(*sweep.claims, *_checked_table_claims(sweep)))
 
 
 def undefined_values(sweep: Sweep) -> list[str]:

@@ -42,7 +42,7 @@ class SweptPanel:
 
 
 class CheckedClaim(NamedTuple):
-    """A claim that held, and the number of states in which it applied."""
+    """A claim that held, and the number of states in which it applied: 0 if it is not about each state."""
 
     text: str
     states: int
