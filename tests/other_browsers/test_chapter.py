@@ -31,8 +31,8 @@ FOCUS = """(id, at) => {
     (control?.querySelector(":checked, select") ?? control?.querySelector("input"))?.focus();
     return Boolean(control);
 }"""
-LINK = """async id => {
-    while (!location.search.includes(`${id}.`)) await new Promise(requestAnimationFrame);
+LINK = """async setting => {
+    while (!location.search.includes(setting)) await new Promise(requestAnimationFrame);
     return location.href;
 }"""
 
@@ -53,7 +53,7 @@ def test_the_chapter_follows_the_keyboard(name, request, chapter_site):
             assert all(moved[id]["drawn"]), id
             assert not moved[id]["notice"]
         assert browser.call("() => window.failure ?? null") is None
-        link = browser.call(LINK, id)
+        link = browser.call(LINK, "c13-d08.width=0.1")
         browser.open("about:blank")
         browser.open(link)
         assert {id: browser.call(SHOWN, id) for id in moved} == moved

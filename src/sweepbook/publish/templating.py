@@ -1,13 +1,12 @@
 """The Jinja environment. A book's template wins over ours, which it can extend as `sweepbook/<name>`."""
 
 import traceback
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import CodeType
 
 import jinja2
-from jinja2.bccache import Bucket
 
 from sweepbook.draw import theme
 from sweepbook.errors import BookError, Where, suggest
@@ -17,20 +16,11 @@ from sweepbook.words import WORDS
 TEMPLATES = Path(__file__).parents[1] / "templates"
 
 
-class _CompiledTemplates(jinja2.BytecodeCache):
-    """Lets the environments of one process, such as the site's and its EPUB's, compile a template once."""
-
-    def __init__(self) -> None:
-        self.codes: dict[tuple[str, str], CodeType | None] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self.codes.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self.codes[bucket.key, bucket.checksum] = bucket.code
-
-
-_COMPILED = _CompiledTemplates()
+def _compiled_templates() -> jinja2.BytecodeCache:
+    """Jinja's own cache, in the user's temporary folder. Compiling is a fifth of a small build."""
+    # The environment's options, in this file, shape the code too.
+    version = zlib.crc32(jinja2.__version__.encode() + Path(__file__).read_bytes())
+    return jinja2.FileSystemBytecodeCache(pattern=f"sweepbook-{version:x}-%s.cache")
 
 
 def environment(root: Path, settings: Settings) -> jinja2.Environment:
@@ -47,8 +37,7 @@ def environment(root: Path, settings: Settings) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,  # Folding constants takes longer than it saves in one build.
-        bytecode_cache=_COMPILED,
+        bytecode_cache=_compiled_templates(),
     )
     env.globals |= {"settings": settings, "words": WORDS | settings.words, "theme": theme}
     return env

@@ -43,7 +43,13 @@ def _files_under(root: Path, folder: Path) -> Iterable[str]:
 
 def software_fingerprint(*parts: str) -> str:
     """Python, the installed packages, and these folders of the engine, or else all of it."""
-    paths = {file for part in parts or [""] for file in _files_under(ENGINE, ENGINE / part)}
+    paths = {
+        f"{parent}{os.sep}{name}"
+        for part in parts or [""]
+        for parent, _, names in os.walk(ENGINE / part)
+        if not parent.endswith("__pycache__")
+        for name in names
+    }
     for folder in library_folders():
         with suppress(OSError), os.scandir(folder) as entries:
             paths.update(e.path for e in entries if e.name.endswith((".dist-info", ".egg-info", ".pth")))
