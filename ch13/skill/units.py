@@ -34,8 +34,10 @@ PLAIN = Unit("1", np.zeros(len(_BASE)))
 
 @cache
 def _registry() -> Any:
-    import pint
-
+    try:
+        import pint
+    except ImportError:
+        raise BadInput("Units need the package pint. Add it with `pip install pint`.") from None
     return pint.UnitRegistry()
 
 
@@ -52,9 +54,10 @@ def unit(text: str, key: str) -> Unit:
     bare = re.sub(r"\b1\s*/", "/", re.sub(_POWER, " ", spelt))
     if len(text) > 60 or re.search(r"\*\s*\*|[\d⁰¹²³⁴⁵⁶⁷⁸⁹]|[^\w\s*/()°%·]", bare):
         raise BadInput(advice)
+    registry = _registry()
     try:
-        parsed = _registry().parse_units(spelt)
-        zero, one, two = (_registry().Quantity(float(r), parsed) for r in range(3))
+        parsed = registry.parse_units(spelt)
+        zero, one, two = (registry.Quantity(float(r), parsed) for r in range(3))
         factor, offset = (one - zero).to_base_units().magnitude, zero.to_base_units().magnitude
         powers = {name.strip("[]"): float(p) for name, p in parsed.dimensionality.items()}
         linear = math.isclose(two.to_base_units().magnitude, 2 * factor + offset)

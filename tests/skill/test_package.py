@@ -92,3 +92,10 @@ def test_the_page_stands_alone_and_keeps_a_users_text_as_text(skill, tmp_path, c
     assert "<b>mine</b>" in page.inner_text("main")
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_without_pint_the_message_names_it(skill):
+    script = "import sys; sys.modules['pint'] = None; from ch13.skill.cli import main; main(sys.argv[1:])"
+    command = [sys.executable, "-c", script, "check", skill / "examples/check-fin.toml"]
+    done = subprocess.run(command, cwd=skill / "scripts", capture_output=True, text=True)
+    assert "pip install pint" in done.stderr
