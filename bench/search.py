@@ -26,7 +26,7 @@ def row(browser, site):
         page.goto(url + "index.html", wait_until="networkidle")
         sent.clear()
         page.keyboard.press("/")
-        page.wait_for_function("document.querySelector('dialog.search input')?.oninput")
+        page.wait_for_function("!!document.querySelector('dialog.search input')?.oninput")
         times = [page.evaluate(QUERY, query) for query in ("ordinary prose", "section 345")]
         page.close()
     return [*times, f"{sum(size for name, size in sent.items() if name.endswith('.js')) / 1000:.0f} KB"]
