@@ -9,13 +9,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import cache, cached_property
 from pathlib import Path
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any
 
 import orjson
 
 FEWEST_FOR_V8 = 120
 _BATCH, _JOBS_FOR_A_THREAD = 60, 1500
+_STARTING_V8 = Lock()
+"""V8 aborts the process if two threads make its first engines at once."""
 
 Result = dict[str, Any]
 """`html`, or else `error` and its `position`."""
@@ -50,7 +52,9 @@ def _run_in_v8(batches: Sequence[tuple[Sequence[str], Future[list[Result]]]]) ->
     try:
         from py_mini_racer import MiniRacer
 
-        with MiniRacer() as engine:
+        with _STARTING_V8:
+            engine = MiniRacer()
+        with engine:
             engine.eval(katex_source())
             for jobs, future in batches:
                 future.set_result(_results(engine.eval, jobs))
