@@ -47,6 +47,19 @@ def timed(command, *, repeat=3, before=None):
         if done.returncode:
             raise RuntimeError(f"{command} failed:\n{done.stderr[-2000:]}")
         runs.append(Run(*map(float, done.stdout.split()[-2:])))
+    return _typical(runs)
+
+
+def timed_in_turn(runs, repeat):
+    """`timed` for each name's command and its `before`. They take turns, so a slow spell hits all alike."""
+    rounds = [
+        {name: timed(command, repeat=1, before=before) for name, (command, before) in runs.items()}
+        for _ in range(repeat)
+    ]
+    return {name: _typical([each[name] for each in rounds]) for name in runs}
+
+
+def _typical(runs):
     return Run(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
 
 

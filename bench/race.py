@@ -24,7 +24,7 @@ from measure import (
     print_table,
     served,
     time_moves,
-    timed,
+    timed_in_turn,
     zipped,
     zipped_size,
 )
@@ -149,31 +149,30 @@ def drive(browser, site, model, driver, rows):
 
 
 def race(browser, name, work, rows, quick):
-    model, results = MODELS[name], {}
+    model = MODELS[name]
     states = math.prod(map(len, model.stops.values()))
-    repeat = 1 if "build" not in rows or states > LARGEST_FOR_PEERS else 3 if quick or states > 1000 else 5
     book, edits = write_book(work / "book", name), count()
     command = [*SWEEPBOOK, "build", book]
-    cold = timed(command, repeat=repeat, before=lambda: emptied(book / "site", book / ".sweepbook"))
-    results["Sweepbook"] = {}
-    if "build" in rows:
-        warm = timed(
-            command, before=lambda: (book / "content/index.md").write_text(f"{PROSE}\nEdit {next(edits)}.\n")
-        )
-        results["Sweepbook"] = build_rows(cold, warm)
-    results["Sweepbook"] |= drive(browser, book / "site", model, drivers.SWEEPBOOK, rows)
+    builds = {
+        "cold": (command, lambda: emptied(book / "site", book / ".sweepbook")),
+        "edit": (command, lambda: (book / "content/index.md").write_text(f"{PROSE}\nEdit {next(edits)}.\n")),
+    }
     peers = PANELS | ({} if quick or isinstance(model, Field) else OTHER_PEERS)
-    for peer, (script, *options) in peers.items() if states <= LARGEST_FOR_PEERS else ():
+    peers = peers if states <= LARGEST_FOR_PEERS else {}
+    for peer, (script, *options) in peers.items():
         site = work / peer
-        run = timed(
+        builds[peer] = (
             [sys.executable, BENCH / "contestants" / script, name, site, *options],
-            repeat=repeat if states < 1000 else 1,
-            before=lambda site=site: (emptied(site), site.mkdir()),
+            lambda site=site: (emptied(site), site.mkdir()),
         )
-        results[peer] = build_rows(run, run) if "build" in rows else {}
-        if (site / "index.html").exists():
+    runs = timed_in_turn(builds, repeat=7 if "build" in rows and states < 1000 else 1)
+    results = {"Sweepbook": build_rows(runs["cold"], runs["edit"]) if "build" in rows else {}}
+    results["Sweepbook"] |= drive(browser, book / "site", model, drivers.SWEEPBOOK, rows)
+    for peer in peers:
+        results[peer] = build_rows(runs[peer], runs[peer]) if "build" in rows else {}
+        if (work / peer / "index.html").exists():
             driver = drivers.PANEL if peer in PANELS else drivers.PLOTLY_FRAMES
-            results[peer] |= drive(browser, site, model, driver, rows)
+            results[peer] |= drive(browser, work / peer, model, driver, rows)
     return results
 
 

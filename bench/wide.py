@@ -13,7 +13,7 @@ import time
 from itertools import count
 from pathlib import Path
 
-from measure import BENCH, SWEEPBOOK, emptied, print_table, timed
+from measure import BENCH, SWEEPBOOK, emptied, print_table, timed, timed_in_turn
 
 import sweepbook
 
@@ -143,23 +143,28 @@ def installed_release(work):
 
 
 def ratios(work, released):
-    """Builds beside MkDocs Material's, as medians of three; and one PDF beside the released commit's."""
+    """Builds beside MkDocs Material's, as medians of five; and one PDF beside the released commit's."""
     book, edits = written(work / "long", pages(200)), count()
     earlier, page = shutil.copytree(book, work / "earlier"), book / "content/p100.md"
     mkdocs = [sys.executable, "-m", "mkdocs", "build", "-f", book / "mkdocs.yml", "-d", work / "material"]
-    peer = timed(mkdocs).seconds
-    cold = timed([*SWEEPBOOK, "build", book], before=lambda: emptied(book / ".sweepbook", book / "site"))
-    edited = timed(
-        [*SWEEPBOOK, "build", book],
-        before=lambda: page.write_text(f"{page.read_text()}\nEdit {next(edits)}.\n"),
-    )
+    build = [*SWEEPBOOK, "build", book]
+    builds = {
+        "peer": (mkdocs, None),
+        "cold": (build, lambda: emptied(book / ".sweepbook", book / "site")),
+        "prose": (build, lambda: page.write_text(f"{page.read_text()}\nEdit {next(edits)}.\n")),
+        "formula": (build, lambda: page.write_text(f"{page.read_text()}\n## Of $y_{next(edits)}$\n")),
+        "label": (build, lambda: page.write_text(f"{page.read_text()}\n## New {{#new{next(edits)}}}\n")),
+    }
+    runs = {name: run.seconds for name, run in timed_in_turn(builds, repeat=5).items()}
     # Either PDF follows a build, so that its formulas are set already.
     timed([released, "build", earlier], repeat=1)
     before = timed([released, "export", "pdf", earlier], repeat=1).seconds
     pdf = timed([*SWEEPBOOK, "export", "pdf", book], repeat=1)
     rows = [
-        ("Cold build ÷ MkDocs Material", cold.seconds, peer, 1.0),
-        ("After one page's edit ÷ MkDocs Material", edited.seconds, peer, 0.25),
+        ("Cold build ÷ MkDocs Material", runs["cold"], runs["peer"], 1.0),
+        ("After one page's edit ÷ MkDocs Material", runs["prose"], runs["peer"], 0.25),
+        ("After a new heading and formula", runs["formula"], runs["peer"], ""),
+        ("After a new label", runs["label"], runs["peer"], ""),
         (f"PDF ÷ {RELEASED}", pdf.seconds, before, 0.5),
     ]
     print_table(

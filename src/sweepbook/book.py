@@ -14,7 +14,8 @@ from sweepbook.settings import Settings, read_settings
 from sweepbook.sweep.assemble import undefined_values
 from sweepbook.sweep.batch import Options, sweep_all
 from sweepbook.sweep.blame import defined_at
-from sweepbook.sweep.memo import memo
+from sweepbook.sweep.cache.store import Store
+from sweepbook.sweep.memo import memo, memo_store
 from sweepbook.sweep.result import Sweep
 
 
@@ -28,6 +29,8 @@ class Book:
     targets: Mapping[str, Sweep]
     drawings: Mapping[str, Drawing]
     options: Options
+    store: Store | None = None
+    """Where memos are kept between builds, unless the cache is off."""
     run_warnings: tuple[BookError, ...] = ()
     run_notes: tuple[str, ...] = ()
     written: frozenset[Path] = frozenset()
@@ -75,19 +78,29 @@ def _places(manuscript: Manuscript) -> dict[str, Where]:
 
 def _read_pages(root: Path, settings: Settings, options: Options, sweep_widgets: bool) -> Book:
     """The book with its notebooks run, before the illustrations of its modules are swept."""
-    with memo(root, "trees", cache=options.cache) as trees:
-        manuscript = read_manuscript(root, settings, trees if options.cache else None)
+    store = memo_store(root) if options.cache else None
+    with memo(store, "trees") as trees:
+        manuscript = read_manuscript(root, settings, trees if store else None)
     check_profiles(settings.profile, [*manuscript.pages, *manuscript.other_editions])
     settings = replace(settings, title=settings.title or manuscript.pages[0].title)
     if not any(page.notebook for page in manuscript.pages):
-        return Book(root, settings, manuscript, {}, {}, options)
+        return Book(root, settings, manuscript, {}, {}, options, store)
     # This loads the figures' code and a pool of processes, which other books can do without.
     from sweepbook.notebooks import run_notebooks
 
     ran = run_notebooks(manuscript, options, sweep=sweep_widgets)
     messages = tuple(ran.warnings), tuple(ran.notes)
     return Book(
-        root, settings, ran.manuscript, ran.sweeps, {}, options, *messages, ran.written, ran.is_complete
+        root,
+        settings,
+        ran.manuscript,
+        ran.sweeps,
+        {},
+        options,
+        store,
+        *messages,
+        ran.written,
+        ran.is_complete,
     )
 
 

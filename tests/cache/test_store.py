@@ -8,7 +8,7 @@ import pytest
 
 from sweepbook.sweep import memo as memos
 from sweepbook.sweep.cache.store import Store
-from sweepbook.sweep.memo import memo
+from sweepbook.sweep.memo import memo, memo_store
 
 
 def files(book):
@@ -70,7 +70,7 @@ def test_a_folder_that_cannot_hold_a_cache_still_builds(book):
     book.write(".sweepbook", "")
     book.model("a", "y = slow()", "@shared\ndef slow():\n    log('slow')\n    return 1")
     assert (book.y(jobs=2), book.calls().count("slow")) == ([1], 1)
-    with memo(book.root, "formulas", cache=True) as texts:
+    with memo(memo_store(book.root), "formulas") as texts:
         texts["x"] = "y"
 
 
@@ -128,7 +128,7 @@ def test_a_file_cannot_name_a_class_that_is_not_plain_data(tmp_path, monkeypatch
 
 def test_a_memo_lasts_until_a_package_changes(tmp_path, monkeypatch):
     def remembered(cache=True):
-        with memo(tmp_path, "formulas", cache=cache) as texts:
+        with memo(memo_store(tmp_path) if cache else None, "formulas") as texts:
             found = "x" in texts
             texts.setdefault("x", "typeset")
         return found
@@ -142,10 +142,21 @@ def test_a_memo_lasts_until_a_package_changes(tmp_path, monkeypatch):
 
 
 def test_a_memo_drops_its_oldest_unused_texts(tmp_path, monkeypatch):
-    monkeypatch.setattr(memos, "SPARE_CHARACTERS", 25)
+    monkeypatch.setattr(memos, "SPARE_BYTES", 25)
     for n in range(6):
-        with memo(tmp_path, "pictures", cache=True) as texts:
+        with memo(memo_store(tmp_path), "pictures") as texts:
             texts.setdefault("always", "used")
             texts[str(n)] = "0123456789"
-    with memo(tmp_path, "pictures", cache=True) as texts:
+    with memo(memo_store(tmp_path), "pictures") as texts:
         assert sorted(texts) == ["3", "4", "5", "always"]
+
+
+def test_a_memo_outlasts_builds_that_need_little_of_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(memos, "SPARE_BYTES", 5)
+    whole_book = {str(n): f"é\ud800 {n}" * n for n in range(20)}
+    with memo(memo_store(tmp_path), "formulas") as texts:
+        texts.update(whole_book)
+    with memo(memo_store(tmp_path), "formulas") as texts:
+        texts["edited"] = "new"
+    with memo(memo_store(tmp_path), "formulas") as texts:
+        assert dict(texts) == whole_book | {"edited": "new"}

@@ -1,4 +1,8 @@
+import os
 import random
+import time
+
+from py_mini_racer import MiniRacer
 
 from sweepbook import BookError
 from sweepbook.prose.katex import Typesetter
@@ -51,3 +55,22 @@ def test_prefetched_formulas_are_set_as_single_ones_are(monkeypatch):
     typesetter = Typesetter(macros, {})
     typesetter.prefetch(formulas)
     assert list(outcomes(typesetter, formulas)) == singly
+
+
+def test_no_two_engines_start_at_once(monkeypatch):
+    """V8 would abort the process now and then."""
+    starting, crowds, plain = [], [], MiniRacer.__init__
+
+    def start(engine):
+        starting.append(engine)
+        time.sleep(0.1)
+        crowds.append(len(starting))
+        plain(engine)
+        starting.remove(engine)
+
+    monkeypatch.setattr(MiniRacer, "__init__", start)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    typesetter, formulas = Typesetter({}, {}), [(str(number), False) for number in range(1500)]
+    typesetter.prefetch(formulas)
+    assert all("katex" in html for html in outcomes(typesetter, formulas))
+    assert crowds == [1, 1]

@@ -3,7 +3,6 @@
 import argparse
 import time
 import zlib
-from functools import cache
 from typing import TYPE_CHECKING
 
 from sweepbook.cli.options import add_book, add_common_options, common_options, print_messages
@@ -26,15 +25,25 @@ def _size(count: int) -> str:
 def report(built: "Built") -> None:
     """Print the warnings and notes, then each page's states and weight."""
 
-    @cache
-    def zipped(name: str) -> int:
+    from concurrent.futures import ThreadPoolExecutor
+
+    def zipped_size(name: str) -> int:
         content = built.output.files[name]
         return len(zlib.compress(content if isinstance(content, bytes) else content.read_bytes()))
 
+    names = {name for page in built.output.pages for name in page.first}
+    with ThreadPoolExecutor() as threads:
+        zipped = dict(zip(names, threads.map(zipped_size, names), strict=True))
     print_messages("warning", built.warnings)
     print_messages("note", built.notes)
     rows = [("page", "illustrations", "states", "first load (gzip)", "frames (on disk)")] + [
-        (p.url, str(p.illustrations), f"{p.states:,}", _size(sum(map(zipped, p.first))), _size(p.frames))
+        (
+            p.url,
+            str(p.illustrations),
+            f"{p.states:,}",
+            _size(sum(zipped[n] for n in p.first)),
+            _size(p.frames),
+        )
         for p in built.output.pages
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

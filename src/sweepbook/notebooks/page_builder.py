@@ -19,7 +19,7 @@ from sweepbook.notebooks.outputs import Files, Output, from_stored, plotly_figur
 from sweepbook.notebooks.process import Job
 from sweepbook.notebooks.runner import Run
 from sweepbook.prose.notebook import MADE_FOLDER, Cell
-from sweepbook.prose.page import CONTENT, Page, placements_in
+from sweepbook.prose.page import CONTENT, Page
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.tidy import figure
 from sweepbook.settings import Settings
@@ -226,4 +226,4 @@ class PageBuilder:
             tree.children.append(
                 element("p", "notebook-download", 0, [Node("link", 0, attrs=attrs, children=words)])
             )
-        return replace(self.page, tree=tree, placements=placements_in(tree, self.page.source))
+        return self.page.with_tree(tree)

@@ -11,7 +11,7 @@ from sweepbook.commands.pipeline import make_output
 from sweepbook.errors import BookError
 from sweepbook.preview.messages import BuildFinished, BuildRequest, BuildResult
 from sweepbook.preview.page_ids import PageFacts
-from sweepbook.publish.assets import digest
+from sweepbook.publish.assets import content_hash
 from sweepbook.publish.downloads import Download, downloads
 from sweepbook.publish.site import SiteWriter
 from sweepbook.publish.templating import template_errors
@@ -30,7 +30,7 @@ def _result(book: Book, request: BuildRequest, offered: list[Download]) -> Build
             for name, content in site.files.items()
         },
         pages=tuple(
-            PageFacts(page.url, page.title, digest((book.root / page.source).read_bytes()))
+            PageFacts(page.url, page.title, content_hash((book.root / page.source).read_bytes()))
             for page in book.manuscript.pages
             if (book.root / page.source).is_file()
         ),

@@ -54,12 +54,11 @@ def figure(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     parts = caption.children
     if len(parts) == 1 and parts[0].kind == "paragraph":
         parts = parts[0].children
-    index = renderer.book.label_index
-    (number,) = index.numbers.get(node, ("",))
+    (number,) = renderer.labels.numbers.get(node, ("",))
     return renderer.fill(
         "_picture",
         scope,
-        id=index.ids.get(node, ""),
+        id=renderer.labels.ids.get(node, ""),
         number=number,
         name=f"{renderer.word(node.name)} {number}" if number else "",
         above=node.name in ("table", "listing") or content.kind == "table",
@@ -70,7 +69,7 @@ def figure(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
 
 def group(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     """Nodes that belong together, after an empty element with their id if they have one."""
-    id = renderer.book.label_index.ids.get(node)
+    id = renderer.labels.ids.get(node)
     return (element("span", {"id": id}) if id else "") + renderer.html(node.children, scope)
 
 

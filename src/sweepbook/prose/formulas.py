@@ -20,7 +20,7 @@ from sweepbook.prose.tex import made_nestable, read_display, without_definitions
 from sweepbook.prose.values import QuotedValue, is_quote, read_quote, value_html
 
 if TYPE_CHECKING:
-    from sweepbook.prose.label_index import LabelIndex
+    from sweepbook.prose.page_labels import PageLabels
     from sweepbook.prose.renderer import PageRenderer
 
 _VAL = re.compile(r"\\val\s*\{([^{}]*+)\}")
@@ -55,10 +55,10 @@ def _read(renderer: PageRenderer, tex: str, line: int, scope: Scope | None) -> F
     return Formula([*pieces, tex[place:]], values, line)
 
 
-def _numbered_tex(index: LabelIndex, node: Node, tex: str) -> tuple[str, tuple[str, ...], bool]:
+def _numbered_tex(labels: PageLabels, node: Node, tex: str) -> tuple[str, tuple[str, ...], bool]:
     """A display's TeX, the number of each row, and whether it has several, which KaTeX then numbers."""
     display = read_display(tex, node.attrs.get("id", ""))
-    numbers = index.numbers.get(node) or tuple(row.tag for row in display.rows)
+    numbers = labels.numbers.get(node) or tuple(row.tag for row in display.rows)
     several = bool(display.opening)
     rows = (
         row.tex + (rf"\tag{{{number}}}" if number and several else "") + row.ending
@@ -67,25 +67,25 @@ def _numbered_tex(index: LabelIndex, node: Node, tex: str) -> tuple[str, tuple[s
     return display.opening + "".join(rows) + display.closing, numbers, several
 
 
-def fixed_formulas(index: LabelIndex, tree: Node, macros: dict[str, str]) -> Iterator[tuple[str, bool]]:
+def fixed_formulas(labels: PageLabels, macros: dict[str, str]) -> Iterator[tuple[str, bool]]:
     """The TeX of a page's formulas that quote nothing, each with whether it is displayed.
 
     Definitions are added to `macros` as they are passed.
     """
-    for node in tree.walk():
+    for node in labels.page.tree.walk():
         if node.kind == "maths" and not _NEEDS_THE_PAGE.search(node.text):
             (tex, defined), is_display = without_definitions(node.text), node.name == "display"
             macros |= defined
-            yield _numbered_tex(index, node, tex)[0] if is_display else made_nestable(tex), is_display
+            yield _numbered_tex(labels, node, tex)[0] if is_display else made_nestable(tex), is_display
 
 
 def _display(renderer: PageRenderer, node: Node, tex: str, scope: Scope | None) -> str:
-    tex, numbers, several = _numbered_tex(renderer.book.label_index, node, tex)
+    tex, numbers, several = _numbered_tex(renderer.labels, node, tex)
     formula = _read(renderer, tex, node.line, scope)
     cells = tuple(f"({references.plain_number(number)})" for number in numbers if number)
     html = formula_html(renderer, formula._replace(display=True, numbers=cells if several else ()))
     number = references.number_html(renderer, numbers[0], node.line) if numbers[0] and not several else ""
-    id = renderer.book.label_index.ids.get(node, "")
+    id = renderer.labels.ids.get(node, "")
     return renderer.fill(
         "_equation", scope, id=id, body=html, number=number, numbered_rows=several and any(numbers)
     )
@@ -155,7 +155,7 @@ def _check_as_typed(renderer: PageRenderer, node: Node) -> None:
     """Warn of braces outside an illustration that were plainly meant to be filled in."""
     if not (found := _NAMED.fullmatch(node.text[2:-2])):
         return
-    id, name, sweeps = found[1], found[2], renderer.book.sweeps
+    id, name, sweeps = found[1], found[2], renderer.sweeps
     # The illustration nearest above is the likeliest.
     nearest_first = (*(ill.sweep for ill in reversed(renderer.illustrations)), *sweeps.values())
     if sweep := next((each for each in nearest_first if name in (*each.values, *each.grid.names)), None):

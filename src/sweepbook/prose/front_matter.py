@@ -4,8 +4,6 @@ import re
 import tomllib
 from typing import Any
 
-import yaml
-
 from sweepbook.errors import BookError, Where
 
 # What people put above it: comments of HTML, Liquid, MyST and Markdown, and lines that start with #.
@@ -32,6 +30,8 @@ _UNFENCED = re.compile(
 
 
 def _from_yaml(source: str, where: Where) -> Any:
+    import yaml
+
     try:
         meta = yaml.load(source, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}
         for key in meta if isinstance(meta, dict) else ():

@@ -83,7 +83,7 @@ class Typesetter:
 
     def when_many_are_new(self, prefetch: Callable[[], None]) -> None:
         """Have `prefetch` called once it is clear that `known` lacks more than an edit or two would add."""
-        self._misses, self._expected = (0 if self.known else _MISSES_OF_AN_EDIT), prefetch
+        self._misses, self._expected = 0, prefetch
 
     def typeset(
         self,
@@ -102,7 +102,7 @@ class Typesetter:
         key = self._key(job)
         if (html := self.known.get(key)) is None:
             self._misses += 1
-            if self._expected and self._misses > _MISSES_OF_AN_EDIT:
+            if self._expected and (self._misses > _MISSES_OF_AN_EDIT or not self.known):
                 prefetch, self._expected = self._expected, None
                 prefetch()
             result = self._engine.result(job)

@@ -13,12 +13,12 @@ from urllib.parse import parse_qsl, quote, unquote
 
 from sweepbook.errors import BookError, suggest
 from sweepbook.prose import references
-from sweepbook.prose.label_index import loose_id
 from sweepbook.prose.live import Scope
 from sweepbook.prose.manuscript import Manuscript
 from sweepbook.prose.markup import element, start_tag
 from sweepbook.prose.normalize_html import modernized_tag
 from sweepbook.prose.page import CONTENT, words_of
+from sweepbook.prose.page_labels import loose_id
 from sweepbook.prose.syntax.nodes import Node
 
 if TYPE_CHECKING:
@@ -88,10 +88,9 @@ def _target(renderer: PageRenderer, path: str, line: int, what: str) -> str | No
 
 def _anchor(renderer: PageRenderer, url: str, fragment: str, line: int) -> tuple[str, str]:
     """The page and id that a fragment means. A label is found on whichever page has it."""
-    anchors = renderer.book.label_index.anchors.get(url)
-    if anchors is None or not fragment:
+    if not fragment or not (labels := renderer.labels_on(url)):
         return url, fragment
-    if id := anchors.get(fragment) or anchors.get(loose_id(fragment)):
+    if id := labels.anchors.get(fragment) or labels.anchors.get(loose_id(fragment)):
         return url, id
     if url == renderer.page.url and references.exists(renderer, fragment):
         label = references.find(renderer, fragment, line)
@@ -107,11 +106,11 @@ def _state(renderer: PageRenderer, query: str, url: str, line: int, scope: Scope
     for key, stop in parse_qsl(query):
         id, _, control = key.rpartition(".")
         named.setdefault(id, {})[control] = stop
-    index = renderer.book.label_index
-    placed = index.pages[url].tree.blocks("illustration") if named and url in index.pages else []
-    sweeps = {index.ids[node]: renderer.book.targets[node.text] for node in placed}
+    if not named or not (labels := renderer.labels_on(url)):
+        return {}
+    sweeps = {labels.ids[node]: renderer.sweep_of(node) for node in labels.page.tree.blocks("illustration")}
     for id, settings in named.items():
-        if id and url in index.pages and id not in sweeps:
+        if id and id not in sweeps:
             message = f"This link sets a control of '{id}', which is no illustration on {url}."
             renderer.warn(message, line, partial(suggest, id, sweeps))
         elif not id and (
@@ -167,14 +166,12 @@ def _destination(
 
 def _title_of(renderer: PageRenderer, href: str, line: int) -> str:
     """The words for a link that has none: its page's title, or else its address."""
-    index, names = renderer.book.label_index, _names(renderer, href.partition("#")[0])
+    names = _names(renderer, href.partition("#")[0])
     url = next((renderer.book.addresses[name] for name in names if name in renderer.book.addresses), "")
-    if url not in index.pages:
+    if not (labels := renderer.labels_on(url)):
         return escape(unquote(href))
-    tops = [node for node in index.pages[url].tree.children if node.kind == "heading" and node.name == "h1"]
-    return (
-        references.quoted_title(renderer, tops[0].children, line) if tops else escape(index.pages[url].title)
-    )
+    tops = [node for node in labels.page.tree.children if node.kind == "heading" and node.name == "h1"]
+    return references.quoted_title(renderer, tops[0].children, line) if tops else escape(labels.page.title)
 
 
 def link(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:

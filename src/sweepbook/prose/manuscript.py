@@ -2,9 +2,12 @@
 
 import posixpath
 from collections.abc import Iterable, Mapping, MutableMapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import filterfalse
 from pathlib import Path
+
+import orjson
 
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.order import HOME_NAMES, find_files, listed_pages
@@ -12,8 +15,10 @@ from sweepbook.prose.page import (
     CONTENT,
     Listing,
     Page,
+    Parsed,
     Placement,
     add_title,
+    is_marked_unnumbered,
     placements_in,
     read_text,
     title_from_name,
@@ -21,10 +26,11 @@ from sweepbook.prose.page import (
 )
 from sweepbook.prose.published import in_edition, included_files, is_draft, page_sources
 from sweepbook.prose.readers import READERS
-from sweepbook.prose.readers.document import Document
+from sweepbook.prose.readers.document import Body, Document
 from sweepbook.prose.syntax.tree import Dialect, PageParser
 from sweepbook.prose.toc import book_dialect
 from sweepbook.settings import Settings, place_of
+from sweepbook.sweep.cache.fingerprints import digest
 
 __all__ = ["CONTENT", "Manuscript", "Page", "Placement", "read_manuscript", "read_text", "words_of"]
 
@@ -98,18 +104,57 @@ def _read_document(
             file, settings.language, own or dialect, chosen=settings.profile, root=root, known=trees
         )
 
-    return READERS[_suffix(source)](read_text(root, file), file, new_parser)
+    text = read_text(root, file)
+    key = digest(file, text, dialect, settings.language, settings.profile)
+    return replace(READERS[_suffix(source)](text, file, new_parser), key=key)
 
 
-def _page(root: Path, source: str, url: str, document: Document, settings: Settings, listed: Listing) -> Page:
-    file, (tree, notebook) = f"{CONTENT}/{source}", document.parse()
+def _page(
+    root: Path,
+    source: str,
+    url: str,
+    document: Document,
+    settings: Settings,
+    listed: Listing,
+    known: MutableMapping[str, str] | None,
+) -> Page:
+    """`known` keeps the facts of a page that is only prose, so that it is not parsed until it must be."""
+    file, parser = f"{CONTENT}/{source}", document.parser
     path = root / file
     name = (root if url == HOME else path.parent).name if path.stem.lower() in HOME_NAMES else path.stem
     fallback = (url == HOME and settings.title) or title_from_name(name)
-    given = document.parser.inline(str(document.meta.get("title") or ""), 1)
-    title = add_title(tree, given, fallback, is_home=url == HOME)
+    key = digest(document.key, url, fallback)
+
+    @cache
+    def titled() -> tuple[str, Body]:
+        body, given = document.parse(), parser.inline(str(document.meta.get("title") or ""), 1)
+        return add_title(body.tree, given, fallback, is_home=url == HOME), body
+
+    def parse() -> Parsed:
+        return Parsed(titled()[1].tree, parser)
+
+    if known is not None and (kept := known.get(key)):
+        title, profiles, is_marked = orjson.loads(kept)
+        return Page(file, url, title, document.meta, listed, parse, tuple(profiles), is_marked, key)
+    title, (tree, notebook) = titled()
+    profiles, is_marked = tuple(sorted(parser.profiles)), is_marked_unnumbered(tree)
+    placements, included = placements_in(tree, file), tuple(parser.included)
+    key = "" if notebook or included else key
+    if known is not None and key and not placements:
+        known[key] = orjson.dumps([title, profiles, is_marked]).decode()
     return Page(
-        file, url, title, document.meta, placements_in(tree, file), tree, document.parser, listed, notebook
+        file,
+        url,
+        title,
+        document.meta,
+        listed,
+        parse,
+        profiles,
+        is_marked,
+        key,
+        placements,
+        included,
+        notebook,
     )
 
 
@@ -151,7 +196,7 @@ def read_manuscript(
         raise BookError(f"There is no page in {folder}. Write one, such as {CONTENT}/index.md.")
 
     def page(source: str, url: str, document: Document) -> Page:
-        return _page(root, source, url, document, settings, listed.get(source, Listing()))
+        return _page(root, source, url, document, settings, listed.get(source, Listing()), trees)
 
     urls = _urls(ours, files)
     order = dict.fromkeys([*(source for source, url in urls.items() if url == HOME), *listed, *urls])

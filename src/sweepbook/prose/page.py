@@ -1,14 +1,16 @@
 """One page of a book: its parsed text, its title and the illustrations that it places."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sweepbook.dollars import tex_as_text
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.notebook import Notebook
+from sweepbook.prose.syntax.conditions import for_medium
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.tree import PageParser
 
@@ -31,19 +33,62 @@ class Listing(NamedTuple):
     role: Literal["chapter", "front", "part", "appendix"] = "chapter"
 
 
+class Parsed(NamedTuple):
+    """A page's tree, and its parser, which also reads its titles and options."""
+
+    tree: Node
+    parser: PageParser
+
+
 @dataclass(frozen=True, eq=False)
 class Page:
-    """A parsed page. `source` is its file, from the book's folder, and `meta` is its front matter."""
+    """A page. `source` is its file, from the book's folder, and `meta` is its front matter.
+
+    Its text is parsed when `tree` or `parser` is first asked for.
+    """
 
     source: str
     url: str
     title: str
     meta: Mapping[str, Any]
-    placements: tuple[Placement, ...]
-    tree: Node = field(repr=False)
-    parser: PageParser = field(repr=False)
     listed: Listing
+    parse: Callable[[], Parsed] = field(repr=False)
+    profiles: tuple[str, ...] = ()
+    """Every profile that its blocks name, in lower case."""
+    is_marked_unnumbered: bool = False
+    """Whether its first heading has the class `unnumbered`."""
+    key: str = ""
+    """A digest of all that its tree is made from, or "" if that is more than its own file."""
+    placements: tuple[Placement, ...] = ()
+    included: tuple[str, ...] = ()
+    """The files whose text it includes, from the book's folder."""
     notebook: Notebook | None = field(default=None, repr=False)
+
+    @cached_property
+    def _parsed(self) -> Parsed:
+        return self.parse()
+
+    @property
+    def tree(self) -> Node:
+        return self._parsed.tree
+
+    @property
+    def parser(self) -> PageParser:
+        return self._parsed.parser
+
+    def with_tree(self, tree: Node) -> "Page":
+        parsed, placements = Parsed(tree, self.parser), placements_in(tree, self.source)
+        included = tuple(self.parser.included)
+        return replace(self, parse=lambda: parsed, key="", placements=placements, included=included)
+
+    def shown_in(self, medium: str) -> "Page":
+        """The page less what is only for other media."""
+
+        def parse() -> Parsed:
+            differs = self.parser.differs_by_medium
+            return Parsed(for_medium(self.tree, medium), self.parser) if differs else self._parsed
+
+        return replace(self, parse=parse, key=self.key and f"{self.key} {medium}")
 
 
 def words_of(node: Node) -> str:
@@ -78,6 +123,11 @@ def title_from_name(name: str) -> str:
     """'02-heat_flow' as 'Heat flow'."""
     name = re.sub(r"^\d+[-_. ]+(?=\D)|[-_]", " ", name).strip()
     return name[:1].upper() + name[1:]
+
+
+def is_marked_unnumbered(tree: Node) -> bool:
+    tops = [node for node in tree.children if node.kind == "heading" and node.name == "h1"]
+    return any("unnumbered" in top.attrs.get("class", "").split() for top in tops[:1])
 
 
 def add_title(tree: Node, given: list[Node], fallback: str, *, is_home: bool) -> str:

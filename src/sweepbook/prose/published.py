@@ -85,7 +85,7 @@ def check_profiles(chosen: Iterable[str], pages: Iterable[Page]) -> None:
     """A profile exists once one of these pages, or a block in it, names it."""
     known: set[str] = set()
     for page in pages:
-        known |= page_profiles(page.meta, Where(page.source)) | page.parser.profiles
+        known |= page_profiles(page.meta, Where(page.source)) | set(page.profiles)
     for name in chosen:
         if name not in known:
             raise BookError(f"No page or block belongs to a profile '{name}'. {suggest(name, sorted(known))}")
@@ -93,7 +93,7 @@ def check_profiles(chosen: Iterable[str], pages: Iterable[Page]) -> None:
 
 def included_files(pages: Iterable[Page]) -> set[str]:
     """The files whose text these pages include. Those of them that are not listed are no pages themselves."""
-    names = {name for page in pages for name in page.parser.included}
+    names = {name for page in pages for name in page.included}
     return {name.removeprefix(f"{CONTENT}/") for name in names if name.startswith(f"{CONTENT}/")}
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from sweepbook.dollars import tex_as_text
 from sweepbook.errors import suggest
-from sweepbook.prose.label_index import Label
 from sweepbook.prose.live import Scope
+from sweepbook.prose.page_labels import Label
 from sweepbook.prose.syntax.nodes import Node
 from sweepbook.prose.syntax.quarto import LABEL_PREFIXES
 
@@ -21,18 +21,18 @@ if TYPE_CHECKING:
 PREFIX = re.compile(rf"(?:eq|sec|tab|{'|'.join(LABEL_PREFIXES)})[-:]", re.IGNORECASE)
 
 
-def _places(renderer: PageRenderer, name: str, form: str = "") -> dict[str, Label]:
-    """The labels that a name may mean, by their pages."""
+def _places(renderer: PageRenderer, name: str, form: str = "") -> tuple[list[str], str, bool]:
+    """The pages with the label that a name means, the label's own name, and whether it is an equation's."""
     index, prefix, url = renderer.book.label_index, PREFIX.match(name), renderer.page.url
     for typed in (name, name[prefix.end() :]) if prefix else (name,):
         for each in (typed, index.names.get(typed.casefold(), "")):
-            equations, others = index.equations.get(each, {}), index.labels.get(each, {})
+            equations, others = index.equations.get(each, []), index.labels.get(each, [])
             is_nearer = url in equations and url not in others and form != "named"
             if equations and (not others or is_nearer or form == "eqref"):
-                return equations
+                return equations, each, True
             if others:
-                return others
-    return {}
+                return others, each, False
+    return [], name, False
 
 
 def _names_like(renderer: PageRenderer, name: str) -> list[str]:
@@ -44,21 +44,21 @@ def _names_like(renderer: PageRenderer, name: str) -> list[str]:
 
 
 def exists(renderer: PageRenderer, name: str) -> bool:
-    return bool(_places(renderer, name))
+    return bool(_places(renderer, name)[0])
 
 
 def find(renderer: PageRenderer, name: str, line: int, form: str = "") -> Label | None:
     """The label on this page, or else on the one page that has it. A miss is a warning."""
-    places = _places(renderer, name, form)
-    if renderer.page.url in places:
-        return places[renderer.page.url]
+    urls, exact, is_equation = _places(renderer, name, form)
+    pages = filter(None, map(renderer.labels_on, [renderer.page.url] if renderer.page.url in urls else urls))
+    places = {each.page.url: (each.equations if is_equation else each.labels)[exact] for each in pages}
     if not places:
         renderer.warn(
             f"Nothing is labelled '{name}'.", line, lambda: suggest(name, _names_like(renderer, name))
         )
-    elif len(places) > 1 and not any(label.id in renderer.book.sweeps for label in places.values()):
-        pages = " and ".join(list(places)[:2])
-        renderer.warn(f"The label '{name}' is on several pages ({pages}). Rename all but one.", line)
+    elif len(places) > 1 and not any(label.id in renderer.sweeps for label in places.values()):
+        named = " and ".join(urls[:2])
+        renderer.warn(f"The label '{name}' is on several pages ({named}). Rename all but one.", line)
     return next(iter(places.values()), None)
 
 
@@ -100,8 +100,8 @@ def quoted_title(renderer: PageRenderer, nodes: Iterable[Node], line: int) -> st
 def _title(renderer: PageRenderer, label: Label, line: int) -> str:
     """What a reference says of something that has no number."""
     node = label.node
-    if node.kind == "block":
-        nodes = renderer.book.label_index.pages[label.url].parser.inline(node.text, line)
+    if node.kind == "block" and (labels := renderer.labels_on(label.url)):
+        nodes = labels.page.parser.inline(node.text, line)
         return quoted_title(renderer, nodes, line) or escape(renderer.book.blocks.word(label.kind))
     is_titled = node.kind == "heading" or node.name in ("dt", "span")
     return quoted_title(renderer, node.children, line) if is_titled else escape(label.id)

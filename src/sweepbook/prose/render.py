@@ -15,6 +15,7 @@ from sweepbook.prose.bibliography import Bibliography
 from sweepbook.prose.blocks import admonitions
 from sweepbook.prose.blocks.registry import BlockRegistry, render_block
 from sweepbook.prose.katex import Typesetter
+from sweepbook.prose.kept_pages import KeptPages
 from sweepbook.prose.label_index import LabelIndex
 from sweepbook.prose.manuscript import Manuscript
 from sweepbook.prose.markup import ids_in
@@ -22,12 +23,13 @@ from sweepbook.prose.medium import Medium
 from sweepbook.prose.normalize_html import normalized_html
 from sweepbook.prose.page import Page
 from sweepbook.prose.renderer import BookContext, Link, PageRenderer, RenderedPage
-from sweepbook.prose.syntax.conditions import for_medium
+from sweepbook.sweep.memo import memo
 from sweepbook.words import WORDS
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+    from sweepbook.sweep.cache.store import Store
     from sweepbook.sweep.result import Sweep
 
 _NODE_RENDERERS = {
@@ -66,29 +68,40 @@ def _page_html(renderer: PageRenderer) -> str:
     return "".join(normalized_html(part, xhtml) if xhtml or renderer.has_raw_html else part for part in parts)
 
 
-def _check_anchors(renderers: Iterable[PageRenderer], pages: Mapping[str, str]) -> None:
+def _check_anchors(renderers: Iterable[PageRenderer], pages: dict[str, RenderedPage]) -> None:
     """Warn of anchors that the label index did not see, unless a template has since made them."""
     made: dict[str, dict[str, None]] = {}
     for renderer in renderers:
         for url, fragment, line in renderer.unseen_anchors:
             if url not in made:
-                made[url] = dict.fromkeys(ids_in(pages[url]))
+                made[url] = dict.fromkeys(ids_in(str(pages[url].html)))
             if fragment not in made[url]:
                 page = "This page" if url == renderer.page.url else f"The page {url}"
                 message = f"{page} has no anchor '#{fragment}'."
                 renderer.warn(message, line, partial(suggest, fragment, made[url]))
-
-
-def _shown_in(page: Page, medium: Medium) -> Page:
-    return replace(page, tree=for_medium(page.tree, medium.name)) if page.parser.differs_by_medium else page
+        warnings = (*renderer.labels.warnings, *renderer.warnings)
+        pages[renderer.page.url] = replace(pages[renderer.page.url], warnings=warnings)
 
 
 def _prefetch(typesetter: Typesetter, index: LabelIndex, medium: Medium) -> None:
     macros = dict(typesetter.macros)
-    found = (
-        each for page in index.pages.values() for each in formulas.fixed_formulas(index, page.tree, macros)
-    )
+    found = (each for url in index.keys for each in formulas.fixed_formulas(index.of(url), macros))
     typesetter.prefetch(found, macros, mathml_only=medium.mathml_only)
+
+
+def _rendered(renderer: PageRenderer, page: Page) -> RenderedPage:
+    html = _page_html(renderer)
+    return RenderedPage(
+        page=page,
+        division=renderer.book.label_index.divisions[page.url],
+        html=Markup(html),
+        headings=tuple(renderer.headings),
+        illustrations=tuple(renderer.illustrations),
+        has_maths=renderer.has_maths,
+        has_code=renderer.has_code,
+        warnings=(*renderer.labels.warnings, *renderer.warnings),
+        images=tuple(renderer.images),
+    )
 
 
 def render_book(
@@ -99,12 +112,17 @@ def render_book(
     medium: Medium,
     link: Link | None = None,
     extra_files: Iterable[str] = (),
+    store: Store | None = None,
 ) -> tuple[RenderedPage, ...]:
-    """Render every page. `link(from_url, to_url, fragment)` gives the address of any page or file."""
+    """Render every page. `link(from_url, to_url, fragment)` gives the address of any page or file.
+
+    `store` keeps pages for the next call with it, which must have the same medium and `link`.
+    """
     words = WORDS | manuscript.settings.words
     blocks = BlockRegistry(env, manuscript.root, words)
-    pages = [_shown_in(page, medium) for page in manuscript.pages]
-    index = LabelIndex(pages, {target: sweep.id for target, sweep in sweeps.items()}, blocks)
+    shown = [page.shown_in(medium.name) for page in manuscript.pages]
+    with memo(store, "outlines") as outlines:
+        index = LabelIndex(shown, {target: sweep.id for target, sweep in sweeps.items()}, blocks, outlines)
     typesetter.when_many_are_new(partial(_prefetch, typesetter, index, medium))
     book = BookContext(
         settings=manuscript.settings,
@@ -123,21 +141,17 @@ def render_book(
         ),
         node_renderers=_NODE_RENDERERS,
     )
-    macros = dict(typesetter.macros)
-    renderers = [PageRenderer(book, page, medium, macros) for page in pages]
-    html = {renderer.page.url: _page_html(renderer) for renderer in renderers}
-    _check_anchors(renderers, html)
-    return tuple(
-        RenderedPage(
-            page=page,
-            division=index.divisions[page.url],
-            html=Markup(html[page.url]),
-            headings=tuple(renderer.headings),
-            illustrations=tuple(renderer.illustrations),
-            has_maths=renderer.has_maths,
-            has_code=renderer.has_code,
-            warnings=(*index.warnings[page.url], *renderer.warnings),
-            images=tuple(renderer.images),
-        )
-        for page, renderer in zip(manuscript.pages, renderers, strict=True)
-    )
+    macros, kept = dict(typesetter.macros), KeptPages(store, book)
+    renderers: list[PageRenderer] = []
+    pages: dict[str, RenderedPage] = {}
+    for page, in_medium in zip(manuscript.pages, shown, strict=True):
+        key = kept.key(macros)
+        if found := kept.find(page, key):
+            pages[page.url], macros = found
+        else:
+            renderers.append(PageRenderer(book, in_medium, medium, macros))
+            pages[page.url] = _rendered(renderers[-1], page)
+            kept.keep(pages[page.url], renderers[-1], key)
+    kept.save()
+    _check_anchors(renderers, pages)
+    return tuple(pages.values())

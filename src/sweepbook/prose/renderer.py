@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from sweepbook.prose.label_index import LabelIndex
     from sweepbook.prose.live import PlacedIllustration, Scope
     from sweepbook.prose.page import Page
+    from sweepbook.prose.page_labels import PageLabels
     from sweepbook.prose.structure import Division
     from sweepbook.prose.syntax.nodes import Node
     from sweepbook.settings import Settings
@@ -67,7 +68,10 @@ class RenderedPage:
 
 @dataclass(eq=False)
 class BookContext:
-    """What all pages of one rendering share. `sweeps` is by id, and `targets` by `heat:cooling`."""
+    """What all pages of one rendering share. `sweeps` is by id, and `targets` by `heat:cooling`.
+
+    Read those two, and other pages' labels, through a `PageRenderer`, which records it for `KeptPages`.
+    """
 
     settings: Settings
     words: Mapping[str, str]
@@ -115,7 +119,26 @@ class PageRenderer:
         self.sentences: set[Node] = set()
         self.caption_and_alt: tuple[list[Node], list[Node]] = [], []
         self.level = 1
-        self.has_maths = self.has_code = self.has_raw_html = False
+        self.has_maths = self.has_code = self.has_raw_html = self.reads_sweeps = False
+        self.pages_read: set[str] = {page.url}
+        self.labels = book.label_index.of(page.url)
+
+    def labels_on(self, url: str) -> PageLabels | None:
+        """The labels of any page, and through them its tree. It is None if the URL is no page's."""
+        if url not in self.book.label_index.keys:
+            return None
+        self.pages_read.add(url)
+        return self.book.label_index.of(url)
+
+    @property
+    def sweeps(self) -> Mapping[str, Sweep]:
+        """Every illustration's sweep, by its id."""
+        self.reads_sweeps = True
+        return self.book.sweeps
+
+    def sweep_of(self, illustration: Node) -> Sweep:
+        self.reads_sweeps = True
+        return self.book.targets[illustration.text]
 
     @cached_property
     def footnotes(self) -> Footnotes:
@@ -160,12 +183,12 @@ class PageRenderer:
         return self.book.link(self.page.url, url, fragment)
 
     def attributes(self, node: Node) -> dict[str, str]:
-        id = self.book.label_index.ids.get(node)
+        id = self.labels.ids.get(node)
         return node.attrs | ({"id": id} if id else {})
 
     def with_anchor(self, node: Node, html: str) -> str:
         """A node's HTML, within an element that has its id if its template has not written that."""
-        id = self.book.label_index.ids.get(node)
+        id = self.labels.ids.get(node)
         if not id or f' id="{Markup.escape(id)}"' in html or f' id="{escape(id)}"' in html:
             return html
         return element("div", {"id": id}, html) + "\n"
@@ -220,8 +243,7 @@ class PageRenderer:
             context["title"] = inline(node.text)
         if "body" not in context:
             context["body"] = self.html(node.children, scope)
-        index = self.book.label_index
-        common = {"id": index.ids.get(node, ""), "number": index.numbers.get(node, ("",))[0]}
+        common = {"id": self.labels.ids.get(node, ""), "number": self.labels.numbers.get(node, ("",))[0]}
         common_and_own = {"argument": node.text, "options": node.attrs, "inline": inline} | common | context
         try:
             return self.fill(template or node.name, scope, **common_and_own)

@@ -86,9 +86,7 @@ def _stated_number(page: Page) -> str:
 
 def _is_unnumbered(page: Page) -> bool:
     """Whether the author has said that the page has no number."""
-    tops = [node for node in page.tree.children if node.kind == "heading" and node.name == "h1"]
-    is_marked = any("unnumbered" in top.attrs.get("class", "").split() for top in tops[:1])
-    return is_marked or _flag(page, "numbered") is False or page.meta.get("chapter") is False
+    return page.is_marked_unnumbered or _flag(page, "numbered") is False or page.meta.get("chapter") is False
 
 
 def _kind(page: Page, heads_folder: bool) -> Kind:

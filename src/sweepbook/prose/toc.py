@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.page import CONTENT, Listing, read_text
 from sweepbook.prose.syntax.tree import Dialect
@@ -71,6 +69,9 @@ FORMATS = {"_toc.yml": _jupyter_book, "myst.yml": _myst, "_quarto.yml": _quarto}
 def _entries(root: Path, file: str) -> list[Entry]:
     text = read_text(root, file)
     folder, name = posixpath.split(file)
+
+    import yaml
+
     try:
         # BaseLoader leaves a page named 01 or 2.10 as it is typed.
         listed = list(FORMATS[name](yaml.load(text, yaml.BaseLoader)))

@@ -43,9 +43,7 @@ def read_state(grid: Grid, text: str) -> State:
 def is_quote(renderer: PageRenderer, text: str, scope: Scope | None) -> bool:
     """Outside an illustration, braces are only text unless they name a state or an illustration."""
     found = _QUOTE.fullmatch(text.strip())
-    named = found and (
-        found[1] in renderer.book.sweeps or re.match(r"\s*(default\b|\w+\s*=)", found[4] or "")
-    )
+    named = found and (found[1] in renderer.sweeps or re.match(r"\s*(default\b|\w+\s*=)", found[4] or ""))
     return bool(scope or named)
 
 
@@ -57,7 +55,7 @@ def read_quote(renderer: PageRenderer, text: str, scope: Scope | None, bare: boo
             "arithmetic in the model. To show braces as typed, put them in backticks."
         )
     id, name, spec, state = found[1], found[2], (found[3] or "").strip(), found[4]
-    sweeps = renderer.book.sweeps
+    sweeps = renderer.sweeps
     if id and id not in sweeps:
         raise BookError(f"No page places an illustration '{id}'. {suggest(id, sweeps)}")
     if id and not (scope and scope.sweep.id == id):

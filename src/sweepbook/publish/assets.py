@@ -21,7 +21,8 @@ _ASCII = bytes(range(128))
 _COMMENT = re.compile(r"^\s*/\*(?:(?!\*/).)*\*/\s*?$|^[ \t]+", re.MULTILINE | re.DOTALL)
 
 
-def digest(*parts: bytes) -> str:
+def content_hash(*parts: bytes) -> str:
+    """A short hash of some bytes, for a file's name or a memo's key."""
     hashed = hashlib.sha256()
     for part in parts:
         hashed.update(part)
@@ -59,7 +60,7 @@ class Assets:
 
     def add(self, name: str, content: bytes, folder: str = "assets") -> str:
         stem, _, suffix = name.rpartition(".")
-        url = f"{folder}/{stem}.{digest(content)}.{suffix}"
+        url = f"{folder}/{stem}.{content_hash(content)}.{suffix}"
         self.files[url] = content
         return url
 

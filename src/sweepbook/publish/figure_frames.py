@@ -155,7 +155,7 @@ def _panel_columns(
 def add_figure_frames(drawing: Drawing, assets: Assets, book: Book) -> str:
     """Write the frames of all an illustration's panels, and return the URL of their index."""
     columns: dict[str, Column[Any]] = {}
-    with memo(book.root, f"shapes-{drawing.sweep.id}", cache=book.options.cache) as known:
+    with memo(book.store, f"shapes-{drawing.sweep.id}") as known:
         for number in range(len(drawing.layouts)):
             columns |= _panel_columns(drawing, number, assets, known)
     return add_store(f"{drawing.sweep.id}-figure", columns, assets)

@@ -15,7 +15,7 @@ import orjson
 
 from sweepbook.draw.labels import without_tex
 from sweepbook.model.grid import Grid
-from sweepbook.publish.assets import Assets, digest
+from sweepbook.publish.assets import Assets, content_hash
 from sweepbook.sweep.column import Column
 
 TILE_BYTES = 60_000
@@ -72,7 +72,7 @@ def _group(columns: Mapping[str, Column[Any]], shape: tuple[int, ...], assets: A
         scripts.append(
             data_script([Column(c.pool, np.asarray(c.codes[box])).items() for c in columns.values()])
         )
-    folder = f"frames/{digest(*scripts)}"
+    folder = f"frames/{content_hash(*scripts)}"
     assets.files.update({f"{folder}/{number}.js": script for number, script in enumerate(scripts)})
     return {**group, "tile": tile, "folder": folder, "bytes": sum(map(len, scripts)) // len(scripts)}
 

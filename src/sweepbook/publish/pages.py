@@ -1,7 +1,7 @@
 """A book's pages for the web, which the site and one-file pages are both made from."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from sweepbook.book import Book
@@ -46,6 +46,7 @@ class WebPages:
         self._add_figure_frames = partial(add_figure_frames, book=book)
         self._words = WORDS | book.settings.words
         self.env.globals |= {
+            "once": cache(lambda macro, *arguments: macro(*arguments)),
             "offers_code": offers_code,
             "by_part": partial(by_part, book.settings),
             "thumbnails": partial(thumbnails, book, self.assets),
@@ -99,7 +100,7 @@ class WebPages:
         scripts = self.assets.scripts | {"markup": self.assets.add("markup.js", markup)}
         if not self.search:
             return {name: url for name, url in scripts.items() if name != "search"}
-        with memo(self.book.root, "search", cache=self.book.options.cache) as known:
+        with memo(self.book.store, "search") as known:
             return scripts | {"index": add_index(self.rendered, self.assets, known)}
 
     @cached_property
@@ -108,7 +109,7 @@ class WebPages:
         placed = [ill for page in self.rendered for ill in page.illustrations]
         offered = {ill.sweep.id: ill for ill in placed if offers_code(ill, self.book.settings)}
         sources = Sources(self.book.root)
-        with memo(self.book.root, "code", cache=self.book.options.cache) as known:
+        with memo(self.book.store, "code") as known:
             return {id: add_source(ill, sources, self.assets, known) for id, ill in offered.items()}
 
     def _illustration_settings(self, ill: PlacedIllustration) -> dict[str, Any]:

@@ -25,7 +25,9 @@ def render_pages(
     settings = book.settings
     added = [HOME, *settings.downloads, *(f"tables/{id}.json" for id in book.drawings)]
     added += [f"{file_stem(book)}.epub"] if settings.epub else []
-    with memo(book.root, "formulas", cache=book.options.cache) as formulas:
+    with memo(book.store, "formulas") as formulas:
         typesetter = Typesetter(settings.macros, formulas)
         add_labels(env, book, typesetter, medium)
-        return render_book(book.manuscript, book.targets, env, typesetter, medium, link, added)
+        # Print's templates and links take note of what they show, so only the web's pages are kept.
+        store = book.store if medium.interactive else None
+        return render_book(book.manuscript, book.targets, env, typesetter, medium, link, added, store)

@@ -16,10 +16,11 @@ import numpy as np
 import orjson
 
 from sweepbook.prose import RenderedPage
-from sweepbook.publish.assets import VENDOR, Assets, digest
+from sweepbook.publish.assets import VENDOR, Assets, content_hash
 from sweepbook.publish.frames import data_script
 from sweepbook.publish.search_text import Section, sections
 
+INDEX = "assets/search/index.js"
 FILE_BYTES = 40_000
 WEIGHTS = np.array([3, 0, 1, 1, 2])
 """A term's weight in a section: first if it is in the heading, then if it occurs once, twice, and so on."""
@@ -76,7 +77,7 @@ def _entry(section: Section) -> tuple[tuple[str, ...], str, list[int]]:
 
 
 def _entries(page: RenderedPage, known: MutableMapping[str, str]) -> Any:
-    key = digest(f"{page.page.url}\n{page.page.title}\n".encode(), page.html.encode())
+    key = content_hash(f"{page.page.url}\n{page.page.title}\n".encode(), page.html.encode())
     if key not in known:
         known[key] = orjson.dumps(list(map(_entry, sections(page)))).decode()
     return orjson.loads(known[key])
@@ -111,7 +112,10 @@ def _runs(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
 
 
 def add_index(pages: Iterable[RenderedPage], assets: Assets, known: MutableMapping[str, str]) -> str:
-    """Write the index, and return the URL of the file that lists its parts."""
+    """Write the index, and return the URL of the file that lists its parts.
+
+    That URL has no hash, or any edit would change every page. So the page asks the host for it each time.
+    """
     entries = [entry for page in pages for entry in _entries(page, known)]
 
     def file(name: str, data: object) -> str:
@@ -127,4 +131,5 @@ def add_index(pages: Iterable[RenderedPage], assets: Assets, known: MutableMappi
         "symbols": SYMBOLS,
         "sections": [(start, file("sections", run)) for start, run in _runs([each[0] for each in entries])],
     }
-    return file("index", index)
+    assets.files[INDEX] = data_script(index)
+    return INDEX

@@ -19,7 +19,7 @@ import orjson
 
 from sweepbook.prose import PlacedIllustration
 from sweepbook.prose.listings import highlighted
-from sweepbook.publish.assets import Assets, digest
+from sweepbook.publish.assets import Assets, content_hash
 from sweepbook.publish.frames import data_script
 from sweepbook.settings import Settings
 
@@ -169,7 +169,7 @@ class Sources:
 
 
 def _fingerprint(files: Iterable[str]) -> list[str]:
-    return [digest(path.read_bytes()) if path.is_file() else "" for path in map(Path, files)]
+    return [content_hash(path.read_bytes()) if path.is_file() else "" for path in map(Path, files)]
 
 
 def _coloured(code: CodeType, sources: Sources, known: MutableMapping[str, str]) -> Any:

@@ -45,7 +45,7 @@ def tabs(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
         )
         for tab in node.children
     ]
-    return renderer.fill("_tabs", scope, id=renderer.book.label_index.ids[node], tabs=written)
+    return renderer.fill("_tabs", scope, id=renderer.labels.ids[node], tabs=written)
 
 
 BLOCKS = [

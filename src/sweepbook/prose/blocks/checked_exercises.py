@@ -70,7 +70,7 @@ def _heading(renderer: PageRenderer, node: Node, scope: Scope) -> dict[str, Any]
 
     The key outlasts a change of the exercise's number or place, and changes with what it asks.
     """
-    (number,) = renderer.book.label_index.numbers.get(node, ("",))
+    (number,) = renderer.labels.numbers.get(node, ("",))
     asked = [scope.sweep.id, node.text, *(node.attrs.get(name) for name in ("value", "state", "goal"))]
     return {
         "name": f"{renderer.book.blocks.word(node.name)}\u00a0{number}".strip(),
@@ -80,7 +80,7 @@ def _heading(renderer: PageRenderer, node: Node, scope: Scope) -> dict[str, Any]
 
 def _asked_value(renderer: PageRenderer, node: Node, scope: Scope | None) -> tuple[Scope, str]:
     id, _, name = _required(node, "value", "fraction_kept").rpartition(".")
-    sweeps = renderer.book.sweeps
+    sweeps = renderer.sweeps
     if id and id not in sweeps:
         raise BookError(f"No page places an illustration '{id}'. {suggest(id, sweeps)}")
     if id and not (scope and scope.sweep.id == id):

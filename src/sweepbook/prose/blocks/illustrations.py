@@ -96,7 +96,7 @@ def _names(node: Node) -> list[str]:
 
 
 def illustration(renderer: PageRenderer, node: Node, outer: Scope | None) -> str:
-    sweep, label_index = renderer.book.targets[node.text], renderer.book.label_index
+    sweep = renderer.sweep_of(node)
     grid, is_live = sweep.grid, renderer.medium.interactive
     with renderer.at(node.line_of("print")):
         named = filter(str.strip, node.attrs.get("print", "").split(";"))
@@ -108,7 +108,7 @@ def illustration(renderer: PageRenderer, node: Node, outer: Scope | None) -> str
     caption, alt = _caption_and_alt(renderer, node)
     title = node.attrs.get("title", "")
     placed = PlacedIllustration(
-        id=label_index.ids[node],
+        id=renderer.labels.ids[node],
         sweep=sweep,
         state=scope.state,
         print_states=print_states,
@@ -116,7 +116,7 @@ def illustration(renderer: PageRenderer, node: Node, outer: Scope | None) -> str
         level=_level(renderer, node),
         number=len(renderer.illustrations) + 1,
         count=len(renderer.page.placements),
-        figure=label_index.numbers[node][0],
+        figure=renderer.labels.numbers[node][0],
         options=node.attrs,
         code=renderer.is_true(node, "code", renderer.book.settings.show_code),
         where=renderer.where(node.line),

@@ -19,6 +19,7 @@ from sweepbook.prose.blocks.admonitions import admonition
 from sweepbook.prose.blocks.book_templates import ANY_OPTION, BookTemplates
 from sweepbook.prose.live import Scope
 from sweepbook.prose.syntax.nodes import Node
+from sweepbook.sweep.cache.fingerprints import digest
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -40,10 +41,15 @@ def built_in_blocks() -> dict[str, Block]:
 
 
 class BlockRegistry:
-    """Our blocks and those of the book's templates. A block also takes what such a template reads."""
+    """Our blocks and those of the book's templates. A block also takes what such a template reads.
+
+    `key` is a digest of what those templates declare.
+    """
 
     def __init__(self, env: Environment, root: Path, words: Mapping[str, str]) -> None:
         self._words, self._own = words, BookTemplates(env, root / "templates")
+        options = {name: sorted(read) for name, read in self._own.options.items()}
+        self.key = digest(self._own.declared, options)
         self.by_name = dict(built_in_blocks())
         for name, declared in self._own.declared.items():
             block = self.by_name.get(name) or Block(

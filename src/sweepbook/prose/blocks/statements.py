@@ -23,7 +23,7 @@ _OPTIONS = ("folded", *admonitions.OPTIONS)
 
 def statement(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     """`name` is the start of its heading: "Theorem 2.1", or "Proof of Theorem 2.1"."""
-    blocks, (number,) = renderer.book.blocks, renderer.book.label_index.numbers.get(node, ("",))
+    blocks, (number,) = renderer.book.blocks, renderer.labels.numbers.get(node, ("",))
     name = Markup.escape(f"{blocks.word(node.name)}\u00a0{number}".strip())
     folded = renderer.is_true(node, "folded")
     if node.name in ("proof", "solution") and (label := node.attrs.get("of", "").lstrip("@#")):

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import yaml
-
 from sweepbook.errors import BookError, Where
 from sweepbook.prose.notebook import CellOptions, Visibility
 
@@ -38,6 +36,8 @@ def _is_on(value: object) -> bool:
 
 
 def _loaded(text: str, where: Where) -> dict[str, Any]:
+    import yaml
+
     try:
         given = yaml.safe_load(text) or {}
     except (yaml.YAMLError, ValueError, RecursionError) as error:

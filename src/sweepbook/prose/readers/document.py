@@ -29,3 +29,5 @@ class Document:
     meta: Mapping[str, Any]
     parser: PageParser
     parse: Callable[[], Body]
+    key: str = ""
+    """A digest of the file's text and of how it is read."""

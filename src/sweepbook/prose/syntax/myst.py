@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-import yaml
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
@@ -53,6 +52,8 @@ def _closing_line(state: StateBlock, start: int, end: int, marker: str) -> tuple
 
 
 def _yaml_options(state: StateBlock, start: int, end: int) -> dict[str, str]:
+    import yaml
+
     try:
         given = yaml.load(state.getLines(start, end, state.sCount[start - 1], False), yaml.BaseLoader) or {}
         return {

@@ -5,7 +5,7 @@ from collections.abc import MutableMapping
 
 from sweepbook.book import Book
 from sweepbook.draw.scene import Scene
-from sweepbook.publish.assets import digest
+from sweepbook.publish.assets import content_hash
 from sweepbook.publish.export.states import along
 
 CURVES = 28
@@ -24,7 +24,7 @@ def _scenes(book: Book) -> list[Scene]:
 def cover_png(book: Book, known: MutableMapping[str, str]) -> bytes:
     settings, scenes = book.settings, _scenes(book)
     words = settings.title, settings.description, ", ".join(settings.authors)
-    key = digest(repr(words).encode(), *(scene.key() for scene in scenes))
+    key = content_hash(repr(words).encode(), *(scene.key() for scene in scenes))
     if key not in known:
         from sweepbook.draw.static.cover import draw_cover
 

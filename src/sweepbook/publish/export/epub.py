@@ -97,7 +97,7 @@ def make_epub(book: Book, grey: bool = False) -> tuple[bytes, list[BookError]]:
     """The file, and the warnings that making it gave."""
     settings = book.settings
     epub = EpubBook(book, grey)
-    with memo(book.root, "cover", cache=book.options.cache) as covers:
+    with memo(book.store, "cover") as covers:
         files = {"cover.png": cover_png(book, covers), **epub.files}
     resources = [(name, MEDIA_TYPES[posixpath.splitext(name)[1]]) for name in files]
     # Every revision has one identifier, by which a reader's app knows the book. Each edition has its own.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sweepbook.draw.layout import Drawing
 from sweepbook.errors import BookError
 from sweepbook.prose import PlacedIllustration
-from sweepbook.publish.assets import digest
+from sweepbook.publish.assets import content_hash
 from sweepbook.publish.export.images import valid_svg
 from sweepbook.publish.export.printer import PrintFigure
 from sweepbook.publish.export.states import setting, varied
@@ -30,7 +30,7 @@ def figure_svg(
     """The figure at the first of these widths that has room for every label."""
     scenes = [scene for state in figure.states for scene in drawing.scenes(state)]
     headings = [setting(drawing.sweep.grid, state, varied(figure.states)) for state in figure.states]
-    key = digest(
+    key = content_hash(
         repr((widths, dpi, grey, macros, headings, figure.alts)).encode(), *(scene.key() for scene in scenes)
     )
     if key in known:

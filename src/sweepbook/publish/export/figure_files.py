@@ -13,7 +13,7 @@ from sweepbook.errors import BookError, UsageError, suggest
 from sweepbook.model.grid import State
 from sweepbook.prose import Page, PlacedIllustration, RenderedPage
 from sweepbook.prose.markup import plain_text
-from sweepbook.publish.assets import digest
+from sweepbook.publish.assets import content_hash
 from sweepbook.publish.export import states
 from sweepbook.publish.export.epub import EpubBook
 from sweepbook.publish.export.figure_cache import as_warnings
@@ -136,7 +136,7 @@ class FigureWriter(Writer):
         ]
         stem = "_".join(parts)
         if len(stem) > 100 or not re.fullmatch(r"[a-z0-9._-]*", stem.removeprefix(ill.id)):
-            stem = f"{re.sub(r'[^A-Za-z0-9._-]+', '-', stem)[:80]}_{digest(stem.encode())[:6]}"
+            stem = f"{re.sub(r'[^A-Za-z0-9._-]+', '-', stem)[:80]}_{content_hash(stem.encode())[:6]}"
         return stem + ("_grey" if self.options.grey else "")
 
     def make(self, book: Book) -> Output:

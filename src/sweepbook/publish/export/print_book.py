@@ -124,7 +124,7 @@ class PrintBook(ABC):
         return f"chapter-{self.positions[url]}.xhtml"
 
     def _draw(self, grey: bool) -> None:
-        with memo(self.book.root, "print-figures", cache=self.book.options.cache) as known:
+        with memo(self.book.store, "print-figures") as known:
             for figure in self.printer.figures:
                 drawing, widths = self.book.drawings[figure.ill.sweep.id], self.figure_widths(figure)
                 self.files[figure.name], faults = figure_svg(

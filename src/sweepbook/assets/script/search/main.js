@@ -14,8 +14,11 @@ const RESULTS_AT_ONCE = 10;
 const SNIPPET = 170;
 const LEAD = 45;
 
+/** The index keeps its name when the book changes, so no cache may answer for it. */
+const indexUrl = `${page.scripts.index}?${Date.now()}`;
+
 /** @returns {Promise<Index>} */
-const loadIndex = () => loadOnce(page.scripts.index);
+const loadIndex = () => loadOnce(indexUrl);
 
 /** The stretch of a section that holds the most of the query's words. @param {string} text @param {Match[]} matches */
 function snippet(text, matches) {
