@@ -14,8 +14,8 @@ from io import BytesIO
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from pikepdf import Pdf
 from playwright.async_api import Page
-from pypdf import PdfReader
 
 from sweepbook.publish.export.chromium import launched, load, new_tab
 from sweepbook.publish.export.merge_pdf import places
@@ -50,7 +50,7 @@ class _Batch:
 
     length: int
     targets: dict[str, int]
-    pdf: PdfReader | None = None
+    pdf: Pdf | None = None
     start: int = -1
     numbers: dict[str, int | None] = field(default_factory=dict)
     """The page numbers that `pdf` shows, by address."""
@@ -62,10 +62,10 @@ class _Batch:
         # As JSON text, since Playwright is slow to pass many small values.
         selection = json.dumps({"index": index, "blanks": start, "pages": pages})
         shown = await tab.evaluate("(text) => printing.select(JSON.parse(text)).join(' ')", selection)
-        self.pdf = PdfReader(BytesIO(await tab.pdf(page_ranges=f"{start + 1}-", **_PRINTING)))
+        self.pdf = Pdf.open(BytesIO(await tab.pdf(page_ranges=f"{start + 1}-", **_PRINTING)))
         self.start, self.numbers = start, {address: pages.get(address) for address in shown.split()}
         self.length = len(self.pdf.pages)
-        self.targets = {address: place.page for address, place in places([self.pdf]).items()}
+        self.targets = {address: place.page for address, place in places(self.pdf).items()}
 
 
 async def _prepare(tab: Page, document: bytes, job: PrintJob) -> Any:
@@ -92,9 +92,7 @@ async def _print_wrong(tabs: Sequence[Page], batches: Sequence[_Batch]) -> bool:
     return bool(wrong)
 
 
-async def print_batches(
-    executable: str | None, coming: Future[PrintJob]
-) -> tuple[list[PdfReader], list[Shrunk]]:
+async def print_batches(executable: str | None, coming: Future[PrintJob]) -> tuple[list[Pdf], list[Shrunk]]:
     """Each batch's PDF, in order. The browser starts while the job is still being made."""
     async with launched(executable) as browser:
         tabs = [await new_tab(browser)]

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import segno
 from markupsafe import Markup, escape
-from pypdf import PdfReader
-from pypdf.errors import PyPdfError
+from pikepdf import PasswordError, Pdf, PdfError
 from selectolax.lexbor import LexborNode
 
 from sweepbook.book import Book
@@ -162,8 +161,9 @@ def make_pdf(book: Book, paper: str = "", grey: bool = False) -> tuple[bytes, li
 
 def _is_ours(path: Path) -> bool:
     try:
-        return getattr(PdfReader(path).metadata, "creator", "") == CREATOR
-    except (OSError, PyPdfError):
+        with Pdf.open(path) as pdf:
+            return str(pdf.docinfo.get("/Creator")) == CREATOR
+    except (OSError, PdfError, PasswordError):
         return False
 
 
