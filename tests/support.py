@@ -99,11 +99,6 @@ def slide(page, id, name, index):
     )
 
 
-def plotted(page, id, panel=0):
-    """The traces that Plotly holds for a panel."""
-    return page.locator(f"[id='{id}'] .js-plotly-plot").nth(panel).evaluate("graph => graph.data")
-
-
 def axe_violations(page):
     page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
     found = page.evaluate("axe.run()")["violations"]

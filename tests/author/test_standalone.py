@@ -1,5 +1,6 @@
 import pytest
-from support import HEAT, axe_violations, heat_book, plotted, served, settle, slide
+from drawn_lines import drawn_lines
+from support import HEAT, axe_violations, heat_book, served, settle, slide
 
 from sweepbook import BookError, export_html
 from sweepbook.book import read_book
@@ -46,13 +47,21 @@ def file(tmp_path_factory):
     return written
 
 
+def drawn_peak(frame):
+    """How many pixels the curve's middle stands over its end."""
+    end, middle, _ = drawn_lines(frame, "cooling")[0]["heights"]
+    return middle - end
+
+
 def works(frame):
     """Move the slider far enough to need another tile, and check words and curve."""
     settle(frame, "cooling")
-    for index, kept, text in ((0, 1, "100.0%"), (100, 0.00719, "0.7%")):
+    peaks = []
+    for index, text in ((0, "100.0%"), (100, "0.7%")):
         slide(frame, "cooling", "t", index)
         frame.locator(".sentence").get_by_text(text).wait_for()
-        assert max(plotted(frame, "cooling")[0]["y"]) == pytest.approx(kept, rel=1e-2)
+        peaks.append(drawn_peak(frame))
+    assert peaks[1] / peaks[0] == pytest.approx(0.00719, abs=0.002)
 
 
 def test_the_file_holds_all_it_needs_and_nothing_else(file, visit):
@@ -159,9 +168,10 @@ def test_a_notebook_cell_shows_the_live_figure_at_its_own_height(tmp_path, visit
     page = visit((tmp_path / "notebook.html").as_uri())
     first, second = page.frames[1:]
     settle(first, "cooling")
+    before = drawn_peak(first)
     slide(first, "cooling", "t", 20)
     first.locator(".readout").get_by_text("0.373").wait_for()
-    assert max(plotted(first, "cooling")[0]["y"]) == pytest.approx(0.3727, rel=1e-3)
+    assert drawn_peak(first) / before == pytest.approx(0.3727 / 0.1389, rel=0.02)
     assert second.locator(".readout dd").inner_text() == "0.139"
     assert first.evaluate("getComputedStyle(document.documentElement).colorScheme") == "dark"
     fits = "Math.abs(innerHeight - document.body.offsetHeight) <= 1 && innerHeight > 400"

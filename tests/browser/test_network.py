@@ -48,6 +48,10 @@ class Handler(SimpleHTTPRequestHandler):
     def stall(self):
         self.server.closing.wait()
 
+    def delay(self):
+        self.server.resumed.wait()
+        super().do_GET()
+
     def stall_midway(self):
         self.answer(200, {"Content-Length": "99999"}, b"document.currentScript.data=[")
         self.stall()
@@ -90,12 +94,18 @@ def site(tmp_path_factory):
 def server(site):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server:
         vars(server).update(
-            site=site, broken=None, asked=[], struck=threading.Event(), closing=threading.Event()
+            site=site,
+            broken=None,
+            asked=[],
+            struck=threading.Event(),
+            resumed=threading.Event(),
+            closing=threading.Event(),
         )
         server.handle_error = lambda *args: None
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
         server.closing.set()
+        server.resumed.set()
         server.shutdown()
 
 
@@ -194,6 +204,17 @@ def test_a_touch_before_a_link_has_loaded_keeps_its_other_controls(server, open_
     server.broken = None
     assert_shows(page, 70405)
     page.wait_for_url("**/?cube.a=7&cube.b=0.4&cube.c=5")
+
+
+def test_all_that_a_slider_needs_travels_once_and_before_the_pages_script(server, open_page):
+    page = open_page(FILES["the page's script"], "delay")
+    page.wait_for_function("window.earlyRequests && Promise.all([...earlyRequests.values()].flat())")
+    early = [path for path in server.asked if re.search("frames|figure", path)]
+    server.broken, server.fault = "frames|figure", "stall"
+    server.resumed.set()
+    slide(page, "cube", "a", 1)
+    assert_shows(page, 10000)
+    assert [server.asked.count(path) for path in early] == [1] * len(early)
 
 
 def test_an_illustration_of_text_alone_loads_nothing_for_a_figure(server, open_page):

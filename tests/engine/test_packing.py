@@ -12,7 +12,9 @@ from support import ROOT
 from sweepbook import Contour, Line, Panel, Slider, View, illustration
 from sweepbook.model.arrays import ArraySpec
 from sweepbook.model.scales import Scale
-from sweepbook.publish.frames import tile_shape
+from sweepbook.publish.assets import Assets
+from sweepbook.publish.frames import add_store, small_tiles, tile_shape
+from sweepbook.sweep.column import Column
 from sweepbook.sweep.packing import pack_rows, unpack
 from sweepbook.sweep.run import sweep
 
@@ -187,3 +189,13 @@ def test_a_tile_fits_its_budget_and_its_grid(shape, budget):
 @pytest.mark.parametrize("row", [1.7e12 + 0.5 * np.arange(200), 299_792_458 + 1e-3 * np.sin(np.arange(200))])
 def test_a_curve_that_differs_only_far_down_keeps_its_shape(row):
     assert np.abs(back(row) - row).max() <= np.ptp(row) / 10_000
+
+
+@given(st.lists(st.integers(1, 9), min_size=1, max_size=3), st.data())
+def test_the_tiles_that_are_asked_for_early_hold_the_state(shape, data):
+    state = tuple(data.draw(st.integers(0, length - 1)) for length in shape)
+    items = [f"<{each}>".ljust(9000) for each in np.ndindex(*shape)]
+    assets = Assets(None)
+    index = assets.files[add_store("a", {"a": Column.of(items, tuple(shape))}, assets)]
+    holders = [assets.files[url] for url in small_tiles(index, state)] or [index]
+    assert [f"{state}>".encode() in holder for holder in holders] == [True]

@@ -69,8 +69,8 @@ def test_no_two_engines_start_at_once(monkeypatch):
         starting.remove(engine)
 
     monkeypatch.setattr(MiniRacer, "__init__", start)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    typesetter, formulas = Typesetter({}, {}), [(str(number), False) for number in range(1500)]
+    monkeypatch.setattr(os, "cpu_count", lambda: 4)
+    typesetter, formulas = Typesetter({}, {}), [(str(number), False) for number in range(3000)]
     typesetter.prefetch(formulas)
     assert all("katex" in html for html in outcomes(typesetter, formulas))
     assert crowds == [1, 1]

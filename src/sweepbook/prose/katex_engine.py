@@ -15,7 +15,9 @@ from typing import Any
 import orjson
 
 FEWEST_FOR_V8 = 120
-_BATCH, _JOBS_FOR_A_THREAD = 60, 1500
+_BATCH, _JOBS_FOR_A_THREAD = 200, 3000
+_V8_FLAGS = ["--single-threaded", "--no-turbofan"]
+"""The first is mini-racer's default. V8's last tier of compiler costs more than it saves on a book."""
 _STARTING_V8 = Lock()
 """V8 aborts the process if two threads make its first engines at once."""
 
@@ -50,9 +52,10 @@ def _results(evaluate: Callable[[str], Any], jobs: Sequence[str]) -> list[Result
 
 def _run_in_v8(batches: Sequence[tuple[Sequence[str], Future[list[Result]]]]) -> None:
     try:
-        from py_mini_racer import MiniRacer
+        from py_mini_racer import MiniRacer, init_mini_racer
 
         with _STARTING_V8:
+            init_mini_racer(flags=_V8_FLAGS, ignore_duplicate_init=True)
             engine = MiniRacer()
         with engine:
             engine.eval(katex_source())
@@ -87,7 +90,8 @@ class KatexEngine:
         batches = [(jobs[at : at + _BATCH], Future[list[Result]]()) for at in range(0, len(jobs), _BATCH)]
         for batch, future in batches:
             self._started |= {job: (future, place) for place, job in enumerate(batch)}
-        threads = min(os.cpu_count() or 1, 1 + len(jobs) // _JOBS_FOR_A_THREAD)
+        # One core writes the pages meanwhile.
+        threads = min(max((os.cpu_count() or 1) - 1, 1), 1 + len(jobs) // _JOBS_FOR_A_THREAD)
         for first in range(threads):
             Thread(target=_run_in_v8, args=(batches[first::threads],)).start()
 

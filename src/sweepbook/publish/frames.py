@@ -14,17 +14,18 @@ import numpy as np
 import orjson
 
 from sweepbook.draw.labels import without_tex
-from sweepbook.model.grid import Grid
+from sweepbook.model.grid import Grid, State
 from sweepbook.publish.assets import Assets, content_hash
 from sweepbook.sweep.column import Column
 
 TILE_BYTES = 60_000
 INLINE_BYTES = 20_000
+DATA_PREFIX = b"document.currentScript.data="
 
 
 def data_script(data: object) -> bytes:
     """A script that hands `data` to whoever loaded it; `fetch` would fail on file://."""
-    return b"document.currentScript.data=" + orjson.dumps(data).replace(b"<", b"\\u003c")
+    return DATA_PREFIX + orjson.dumps(data).replace(b"<", b"\\u003c")
 
 
 def control_settings(grid: Grid) -> list[dict[str, object]]:
@@ -75,6 +76,18 @@ def _group(columns: Mapping[str, Column[Any]], shape: tuple[int, ...], assets: A
     folder = f"frames/{content_hash(*scripts)}"
     assets.files.update({f"{folder}/{number}.js": script for number, script in enumerate(scripts)})
     return {**group, "tile": tile, "folder": folder, "bytes": sum(map(len, scripts)) // len(scripts)}
+
+
+def small_tiles(index: bytes, state: State) -> list[str]:
+    """The URLs of the tiles that hold a state, but for those that one heavy state makes larger than usual."""
+    urls = []
+    for group in orjson.loads(index.removeprefix(DATA_PREFIX))["groups"]:
+        if "folder" in group and group["bytes"] <= 2 * TILE_BYTES:
+            number = 0
+            for stop, length, size in zip(state, group["shape"], group["tile"], strict=True):
+                number = number * math.ceil(length / size) + min(stop, length - 1) // size
+            urls.append(f"{group['folder']}/{number}.js")
+    return urls
 
 
 def add_store(name: str, columns: Mapping[str, Column[Any]], assets: Assets, **extra: object) -> str:

@@ -12,7 +12,7 @@ from sweepbook.publish.contents import by_part, numbered
 from sweepbook.publish.downloads import Download
 from sweepbook.publish.figure_frames import add_figure_frames
 from sweepbook.publish.first_picture import has_axes
-from sweepbook.publish.frames import control_settings, data_script
+from sweepbook.publish.frames import control_settings, data_script, small_tiles
 from sweepbook.publish.labels import labels_of
 from sweepbook.publish.rendering import HOME, render_pages
 from sweepbook.publish.search import add_index
@@ -26,6 +26,9 @@ from sweepbook.words import WORDS
 WEB = Medium("web", interactive=True)
 NEARBY = 15
 """The side list names this many pages before and after the present one, so that its size has a bound."""
+
+FIRST_FILES = 5
+"""A browser opens six connections to a host, and the page's script has one."""
 
 
 class Store(NamedTuple):
@@ -130,6 +133,18 @@ class WebPages:
             "words": self._first_words,
         }
 
+    def _first_files(self, page: RenderedPage | None) -> list[str]:
+        """What the first illustration needs before it can move, which the page asks for early."""
+        if not (page and page.illustrations):
+            return []
+        ill = page.illustrations[0]
+        kinds, scripts = ["text"], []
+        if ill.sweep.panels:
+            kinds, scripts = ["text", "figure"], [self.assets.scripts["figure"]]
+        indexes = [self._frames(ill)[kind].url for kind in kinds]
+        tiles = [url for index in indexes for url in small_tiles(self.assets.files[index], ill.state)]
+        return [*scripts, *indexes, *tiles][:FIRST_FILES]
+
     def render(
         self, template: str, url: str, page: RenderedPage | None, position: int | None = None, **more: Any
     ) -> bytes:
@@ -146,6 +161,7 @@ class WebPages:
             "downloads": self.offered,
             "styles": self._styles(page),
             "script": self._script_settings(page),
+            "first_files": self._first_files(page),
         }
         return self.env.get_template(template).render(context | more).encode()
 

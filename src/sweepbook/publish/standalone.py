@@ -73,7 +73,7 @@ def one_file(
     has_maths = any("katex" in text for text in texts)
     inlined = replace(placed, slots=tuple(slot.map(excerpt.with_outputs) for slot in placed.slots))
     alone = replace(page, html=excerpt.html, illustrations=(inlined,), has_maths=has_maths)
-    more = {"base": "", "excerpt": excerpt, "embed": Embedder(pages), "in_cell": in_cell}
+    more = {"base": "", "excerpt": excerpt, "embed": Embedder(pages), "in_cell": in_cell, "first_files": []}
     return pages.render("standalone.html", page.page.url, alone, None, **more), excerpt.warnings
 
 

@@ -59,6 +59,8 @@ export interface PageSettings {
 
 declare global {
   /** What the page's script offers to the bundles that it loads. */
+  /** The requests that parts/early.js has made, by address. One that failed has no response. */
+  var earlyRequests: Map<string, [AbortController, Promise<Response | undefined>]> | undefined;
   var sweepbook: typeof api;
   // biome-ignore lint/suspicious/noExplicitAny: plotly.js ships no types
   var Plotly: any;

@@ -46,5 +46,17 @@
     }));
     if (parsing || lost.length) setTimeout(retry, delay, Math.min(2 * delay, 5000));
   }
-  if (origin.startsWith("http")) setTimeout(retry, 2500, 2000);
+  if (!origin.startsWith("http")) return;
+  setTimeout(retry, 2500, 2000);
+{% if first_files %}
+
+  {# The link is idle from when a style sheet has come until the page is laid out, and then the fonts fill it. #}
+  document.addEventListener("load", ({ target }) => {
+    if (target.rel !== "stylesheet" || started()) return;
+    window.earlyRequests ??= new Map({{ first_files | tojson }}.map((url) => {
+      const address = {{ base | tojson }} + url, request = new AbortController();
+      return [address, [request, fetch(address, { signal: request.signal, redirect: "manual" }).catch(() => {})]];
+    }));
+  }, true);
+{% endif %}
 })();

@@ -49,11 +49,13 @@ function loadByElement(address, attempt) {
 
 /** Unlike a script element, `fetch` can be aborted, which frees its connection. @param {string} address @param {number} attempt */
 async function loadByFetch(address, attempt) {
-  const request = new AbortController();
+  const [request, early] = window.earlyRequests?.get(address) ?? [new AbortController()];
+  window.earlyRequests?.delete(address);
   const limit = () => setTimeout(() => request.abort(), STALL_MS * Math.min(attempt, 3));
   let timer = limit();
   try {
-    const response = await fetch(address, { signal: request.signal, redirect: "manual", cache: attempt > 1 ? "reload" : "default" });
+    const cache = attempt > 1 ? "reload" : "default";
+    const response = (await early) ?? (await fetch(address, { signal: request.signal, redirect: "manual", cache }));
     // A host may keep its files at another origin, which `fetch` may not read.
     if (response.type === "opaqueredirect") return loadByElement(address, attempt);
     if (!response.ok || !response.body) return;

@@ -43,9 +43,6 @@ function markFoundWords() {
 
 function start() {
   illustrations.push(...page.illustrations.map((settings) => new Illustration(settings)));
-  // The first illustration's small files travel while the page is being laid out.
-  const [first] = illustrations;
-  if (first?.hasPanels) for (const url of [page.scripts.figure, first.urls.figure, first.urls.text]) loadOnce(url);
   for (const { root } of illustrations) wrapStage(root);
   startTools(illustrations);
   showLinked(illustrations.filter((ill) => ill.openAddress()));
