@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -113,10 +113,12 @@ def render_book(
     link: Link | None = None,
     extra_files: Iterable[str] = (),
     store: Store | None = None,
+    on_page: Callable[[RenderedPage], object] = lambda page: None,
 ) -> tuple[RenderedPage, ...]:
     """Render every page. `link(from_url, to_url, fragment)` gives the address of any page or file.
 
     `store` keeps pages for the next call with it, which must have the same medium and `link`.
+    `on_page` gets each page in turn, while the formulas of later ones are still being set.
     """
     words = WORDS | manuscript.settings.words
     blocks = BlockRegistry(env, manuscript.root, words)
@@ -152,6 +154,7 @@ def render_book(
             renderers.append(PageRenderer(book, in_medium, medium, macros))
             pages[page.url] = _rendered(renderers[-1], page)
             kept.keep(pages[page.url], renderers[-1], key)
+        on_page(pages[page.url])
     kept.save()
     _check_anchors(renderers, pages)
     return tuple(pages.values())

@@ -15,7 +15,7 @@ from sweepbook.publish.first_picture import has_axes
 from sweepbook.publish.frames import control_settings, data_script, small_tiles
 from sweepbook.publish.labels import labels_of
 from sweepbook.publish.rendering import HOME, render_pages
-from sweepbook.publish.search import add_index
+from sweepbook.publish.search import add_index, index_entries
 from sweepbook.publish.source import Sources, add_source, offers_code
 from sweepbook.publish.templating import environment
 from sweepbook.publish.thumbnails import thumbnails
@@ -56,7 +56,13 @@ class WebPages:
             "numbered": partial(numbered, book.settings),
         }
         live.add_template_helpers(book, self.assets)
-        self.rendered = render_pages(book, self.env, WEB)
+        self._entries: list[Any] = []
+        with memo(book.store, "search") as known:
+
+            def index(page: RenderedPage) -> None:
+                self._entries += index_entries(page, known) if search else ()
+
+            self.rendered = render_pages(book, self.env, WEB, on_page=index)
 
     @cached_property
     def chapters(self) -> list[RenderedPage]:
@@ -103,8 +109,7 @@ class WebPages:
         scripts = self.assets.scripts | {"markup": self.assets.add("markup.js", markup)}
         if not self.search:
             return {name: url for name, url in scripts.items() if name != "search"}
-        with memo(self.book.store, "search") as known:
-            return scripts | {"index": add_index(self.rendered, self.assets, known)}
+        return scripts | {"index": add_index(self._entries, self.assets)}
 
     @cached_property
     def _code(self) -> dict[str, str]:

@@ -19,7 +19,11 @@ def file_stem(book: Book) -> str:
 
 
 def render_pages(
-    book: Book, env: Environment, medium: Medium, link: Callable[[str, str, str], str] | None = None
+    book: Book,
+    env: Environment,
+    medium: Medium,
+    link: Callable[[str, str, str], str] | None = None,
+    on_page: Callable[[RenderedPage], object] = lambda page: None,
 ) -> tuple[RenderedPage, ...]:
     """Every page. Links may also lead to the files that the build adds to the site."""
     settings = book.settings
@@ -30,4 +34,6 @@ def render_pages(
         add_labels(env, book, typesetter, medium)
         # Print's templates and links take note of what they show, so only the web's pages are kept.
         store = book.store if medium.interactive else None
-        return render_book(book.manuscript, book.targets, env, typesetter, medium, link, added, store)
+        return render_book(
+            book.manuscript, book.targets, env, typesetter, medium, link, added, store, on_page
+        )

@@ -7,7 +7,7 @@ texts, which only the snippets need, are cut likewise.
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from functools import lru_cache
 from itertools import chain, count, pairwise
 from typing import Any
@@ -76,7 +76,8 @@ def _entry(section: Section) -> tuple[tuple[str, ...], str, list[int]]:
     return tuple(section), " ".join(counts), list(counts.values())
 
 
-def _entries(page: RenderedPage, known: MutableMapping[str, str]) -> Any:
+def index_entries(page: RenderedPage, known: MutableMapping[str, str]) -> Any:
+    """A page's share of the index."""
     key = content_hash(f"{page.page.url}\n{page.page.title}\n".encode(), page.html.encode())
     if key not in known:
         known[key] = orjson.dumps(list(map(_entry, sections(page)))).decode()
@@ -111,12 +112,11 @@ def _runs(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
             start, size = end, 0
 
 
-def add_index(pages: Iterable[RenderedPage], assets: Assets, known: MutableMapping[str, str]) -> str:
+def add_index(entries: Sequence[Any], assets: Assets) -> str:
     """Write the index, and return the URL of the file that lists its parts.
 
     That URL has no hash, or any edit would change every page. So the page asks the host for it each time.
     """
-    entries = [entry for page in pages for entry in _entries(page, known)]
 
     def file(name: str, data: object) -> str:
         return assets.add(f"{name}.js", data_script(data), "assets/search")
