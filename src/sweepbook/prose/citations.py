@@ -21,9 +21,8 @@ from sweepbook.prose.syntax.spans import CITATION_KEY, NOT_IN_A_WORD, UNSPACED
 if TYPE_CHECKING:
     from sweepbook.prose.renderer import PageRenderer
 
-_CITED = re.compile(rf"{NOT_IN_A_WORD}(-?)@({CITATION_KEY})")
+_CITED = rf"{NOT_IN_A_WORD}(-?)@({CITATION_KEY})"
 _LATEX = re.compile(r"\\(\w+)\*?(?:\[([^\[\]]*)\])??(?:\[([^\[\]]*)\])?\{(.*)\}", re.DOTALL)
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def _as_markdown(text: str) -> str:
@@ -39,12 +38,12 @@ def _readings(typed: str) -> list[str]:
     """What a key may be, longest first. Where words have no spaces between them, it may end at any."""
     if typed.startswith("{"):
         return [typed[1:-1]]
-    ends = {place for letter in _UNSPACED.finditer(typed[:60]) for place in letter.span()} - {0}
+    ends = {place for letter in re.finditer(f"[{UNSPACED}]", typed[:60]) for place in letter.span()} - {0}
     return [typed[:end] for end in sorted({len(typed), *ends}, reverse=True)]
 
 
 def keys_in(citations: Iterable[str]) -> Iterator[str]:
-    cited = (found[2] for text in citations for found in _CITED.finditer(_as_markdown(text)))
+    cited = (found[2] for text in citations for found in re.finditer(_CITED, _as_markdown(text)))
     return (key for typed in cited for key in _readings(typed))
 
 
@@ -68,7 +67,7 @@ def _cite(renderer: PageRenderer, work: Work, form: str) -> str:
 def citation(renderer: PageRenderer, node: Node, scope: Scope | None) -> str:
     text, bibliography = _as_markdown(node.text), renderer.book.bibliography
     bracketed = text.startswith("[")
-    parts = _CITED.split(text[1:-1] if bracketed else text)
+    parts = re.split(_CITED, text[1:-1] if bracketed else text)
     html, works, missed = [], 0, False
     for lead, hushed, typed in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
         known = (

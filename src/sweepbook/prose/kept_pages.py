@@ -57,7 +57,7 @@ class KeptPages:
         rendered = RenderedPage(
             page=page,
             division=self._index.divisions[page.url],
-            html=Markup(html, "utf-8", "surrogatepass"),
+            html=Markup(html, "utf-8"),
             headings=tuple(Heading(level, id, text, Markup(markup)) for level, id, text, markup in headings),
             illustrations=(),
             has_maths=has_maths,
@@ -72,10 +72,9 @@ class KeptPages:
         needs_rendering = renderer.reads_sweeps or renderer.unseen_anchors or page.warnings
         if not self._store or needs_rendering or not all(page_keys.values()):
             return
-        html = page.html.encode("utf-8", "surrogatepass")
         headings = [(level, id, str(text), str(markup)) for level, id, text, markup in page.headings]
         facts = page.has_maths, page.has_code, page.images, dict(renderer.macros)
-        self._unsaved[self._name(page.page)] = key, page_keys, html, headings, *facts
+        self._unsaved[self._name(page.page)] = key, page_keys, page.encoded, headings, *facts
 
     def save(self) -> None:
         """Write the pages, unless a template or a bibliography was edited while they were rendered."""

@@ -65,6 +65,11 @@ class RenderedPage:
     def chapter(self) -> str:
         return self.division.chapter
 
+    @cached_property
+    def encoded(self) -> bytes:
+        """`html` in UTF-8."""
+        return self.html.encode()
+
 
 @dataclass(eq=False)
 class BookContext:

@@ -94,9 +94,9 @@ class Assets:
         )
         return self.add("maths.css", _KATEX_FONT.sub(source, css).encode())
 
-    def style(self, template: str, sheets: Iterable[Path], texts: Iterable[str], **context: object) -> str:
-        """A template around our own `sheets`, with the fonts for the scripts that `texts` are written in."""
-        characters = set(b"".join(text.encode().translate(None, _ASCII) for text in texts).decode())
+    def style(self, template: str, sheets: Iterable[Path], texts: Iterable[bytes], **context: object) -> str:
+        """A template around our own `sheets`, with the fonts for the scripts of `texts`, in UTF-8."""
+        characters = set(b"".join(text.translate(None, _ASCII) for text in texts).decode())
         faces = []
         for family, name in FAMILIES.items():
             for file in sorted((VENDOR / family).glob("*.woff2")):

@@ -70,7 +70,7 @@ class WebPages:
 
     @cached_property
     def style(self) -> str:
-        texts = [self.book.settings.title, *(page.html for page in self.rendered)]
+        texts = [self.book.settings.title.encode(), *(page.encoded for page in self.rendered)]
         return self.assets.style("book.css", sorted(STYLES.glob("*.css")), texts)
 
     def _styles(self, page: RenderedPage | None) -> list[str]:

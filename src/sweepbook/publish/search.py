@@ -78,7 +78,7 @@ def _entry(section: Section) -> tuple[tuple[str, ...], str, list[int]]:
 
 def index_entries(page: RenderedPage, known: MutableMapping[str, str]) -> Any:
     """A page's share of the index."""
-    key = content_hash(f"{page.page.url}\n{page.page.title}\n".encode(), page.html.encode())
+    key = content_hash(f"{page.page.url}\n{page.page.title}\n".encode(), page.encoded)
     if key not in known:
         known[key] = orjson.dumps(list(map(_entry, sections(page)))).decode()
     return orjson.loads(known[key])

@@ -2,9 +2,10 @@
 
 import traceback
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -23,6 +24,12 @@ def _compiled_templates() -> jinja2.BytecodeCache:
     return jinja2.FileSystemBytecodeCache(pattern=f"sweepbook-{version:x}-%s.cache")
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's is a ChainMap, and copying that is half the time of a small template."""
+        return super().make_globals(d) if d else self.globals
+
+
 def environment(root: Path, settings: Settings) -> jinja2.Environment:
     for key in settings.words.keys() - WORDS.keys():
         raise BookError(
@@ -30,7 +37,7 @@ def environment(root: Path, settings: Settings) -> jinja2.Environment:
         )
     engine = jinja2.FileSystemLoader(TEMPLATES)
     own = jinja2.FileSystemLoader(root / "templates", encoding="utf-8-sig")
-    env = jinja2.Environment(
+    env = _Environment(
         loader=jinja2.ChoiceLoader([own, engine, jinja2.PrefixLoader({"sweepbook": engine})]),
         autoescape=jinja2.select_autoescape(disabled_extensions=("css",), default=True),
         undefined=jinja2.StrictUndefined,

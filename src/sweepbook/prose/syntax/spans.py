@@ -10,13 +10,13 @@ from markdown_it.rules_inline import emphasis as commonmark_emphasis
 
 Rule = Callable[[StateInline, bool], bool]
 
-# Scripts that put no spaces between words, with their punctuation.
+# Scripts that put no spaces between words, with their punctuation. A pattern that holds them takes
+# milliseconds to compile, so that waits until it is used.
 UNSPACED = (
     "\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 )
 NOT_IN_A_WORD = rf"(?<![^\W{UNSPACED}])(?<!/)"
 CITATION_KEY = r"\{[^\s{}]++\}|\w++(?:[:.#$%&+?/-]\w++)*+"
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
 _ATTRIBUTE = re.compile(
     r"""\s*+(?:([#.])([^\s{}"']++)|([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s{}]++))|(-))"""
 )
@@ -31,10 +31,8 @@ _CARRIERS = ("image", "link_close", "strong_close", "em_close", "code_inline", "
 
 
 def _rule(kind: str, pattern: str) -> Rule:
-    compiled = re.compile(pattern)
-
     def rule(state: StateInline, silent: bool) -> bool:
-        found = compiled.match(state.src, state.pos, state.posMax)
+        found = re.compile(pattern).match(state.src, state.pos, state.posMax)
         # While a link's label is being measured, a bracket taken here would count as a link inside it.
         if not found or (silent and found[0][0] == "["):
             return False
@@ -152,7 +150,7 @@ def emphasis(state: StateInline, silent: bool) -> bool:
         return False
     before = state.src[start - 1] if start else " "
     after = state.src[state.pos] if state.pos < state.posMax else " "
-    if _IS_UNSPACED.search(before + after):
+    if not (before + after).isascii() and re.search(f"[{UNSPACED}]", before + after):
         for delimiter in state.delimiters[count:]:
             delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
     return True

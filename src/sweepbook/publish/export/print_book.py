@@ -252,7 +252,7 @@ class PrintBook(ABC):
         texts = [settings.title, settings.description, *settings.authors, *settings.words.values()]
         texts += [chapter.html for chapter in self.chapters]
         sheets = [*sorted(PRINT_ASSETS.glob("shared/*.css")), PRINT_ASSETS / f"{self.medium.name}.css"]
-        styles = [assets.style("print/book.css", sheets, texts)]
+        styles = [assets.style("print/book.css", sheets, map(str.encode, texts))]
         if self.has_maths and not self.medium.mathml_only:
             styles.insert(0, assets.maths_style)
         self.files |= assets.files
