@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from measure import BENCH, SWEEPBOOK, chromium, new_page, print_table, timed
+from wide import pages, written
 
 ROOT = BENCH.parent
 PAUSE_SECONDS = 4
@@ -29,7 +30,7 @@ def edits(browser, book, url, file, changed, repeats):
         try:
             page, _ = new_page(browser)
             page.goto(re.search(r"http://\S+", server.stdout.readline())[0] + url)
-            page.wait_for_selector(".js-plotly-plot, .illustration")
+            page.wait_for_selector(".prose")
             time.sleep(2 * PAUSE_SECONDS)
             for number in range(repeats):
                 word = f"edit{number}done"
@@ -66,6 +67,12 @@ def main(repeats):
             "a new book, model": (new, "01-spring.html", "spring.py", model),
             "the gallery, prose": (gallery, "2-signals.html", "content/2-signals.md", prose),
             "chapter 13, prose": (chapter, "chapter-13.html", "content/chapter-13.md", prose),
+            "200 pages, prose": (
+                written(Path(folder, "long"), pages(200)),
+                "p100.html",
+                "content/p100.md",
+                prose,
+            ),
         }
         rows = [(name, *edits(browser, *case, repeats)) for name, case in cases.items()]
     print_table(["from save to paint", "median (s)", "worst (s)"], rows)
@@ -73,4 +80,4 @@ def main(repeats):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 7)
+    main(int(sys.argv[1]) if sys.argv[1:] else 5)
