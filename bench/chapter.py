@@ -17,13 +17,21 @@ MOVE = """async ({id, stop}) => {
     root.querySelector("input").dispatchEvent(new Event("input", {bubbles: true}));
     while (root.getAttribute("aria-busy") === "true") await new Promise(requestAnimationFrame);
 }"""
+# The peer is a graph of the same size beside ours, with the same traces and Plotly's own axes.
 KEEP = f"""async (move) => {{
     await ({MOVE})(move);
     window.plotly = await sweepbook.loadOnce(sweepbook.page.scripts.plotly);
-    (window.kept ??= {{}})[move.stop] = [...document.querySelectorAll(`#${{move.id}} .js-plotly-plot`)]
-        .map((graph) => [graph, structuredClone(graph.data),
-            {{...structuredClone(graph.layout), datarevision: move.stop}}]);
+    const graphs = [...document.querySelectorAll(`#${{move.id}} .js-plotly-plot`)];
+    (window.kept ??= {{}})[move.stop] = graphs.map((graph, number) => {{
+        const layout = {{...structuredClone(graph.layout), datarevision: move.stop}};
+        layout.margin = {{t: 10, r: 10, b: 30, l: 40}};
+        layout.xaxis.visible = layout.yaxis.visible = true;
+        return [peers.children[number], structuredClone(graph.data), layout];
+    }});
 }}"""
+ADD_PEERS = """document.body.insertAdjacentHTML("beforeend",
+    `<div id="peers" style="position: fixed; top: 0; display: flex; pointer-events: none">
+    ${"<div></div>".repeat(4)}</div>`)"""
 REACT = "({stop}) => Promise.all(kept[stop].map((figure) => plotly.react(...figure, {staticPlot: true})))"
 
 
@@ -35,6 +43,7 @@ def one_round(page, session, id, moves):
     """The three take turns, so that a slow spell of the machine falls on all of them."""
     ours, _ = time_moves(session, MOVE, moves)
     theirs, _ = time_moves(session, REACT, moves)
+    page.evaluate("[...peers.children].forEach(plotly.purge)")
     pin = page.locator(f"#{id} .pin")
     pin.click()
     page.wait_for_selector(f"#{id} .pinned-note")
@@ -51,6 +60,7 @@ def main(site):
         first = kilobytes(sent, lambda name: not name.endswith(".woff2"))
         page, session = new_page(browser)
         page.goto(url + "chapter-13.html")
+        page.evaluate(ADD_PEERS)
         for id in page.locator(".illustration").evaluate_all("all => all.map(each => each.id)"):
             page.locator(f"#{id} .figure").scroll_into_view_if_needed()
             page.wait_for_selector(f"#{id} .js-plotly-plot")
