@@ -4,6 +4,7 @@ import numpy as np
 
 from sweepbook.errors import BookError, Where
 from sweepbook.model.hashing import Hasher
+from sweepbook.model.serialize import serialize
 from sweepbook.sweep.blame import defined_at
 from sweepbook.sweep.cache.dependencies import CHANGED
 from sweepbook.sweep.cache.fingerprints import digest
@@ -16,7 +17,7 @@ STATES_PER_REPEAT = 25
 
 
 def _same(first: Block, second: Block | BookError) -> bool:
-    return Hasher().hex(first) == Hasher().hex(second)
+    return isinstance(second, Block) and serialize(first) == serialize(second)
 
 
 class Task:
