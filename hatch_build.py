@@ -15,6 +15,7 @@ WANTED = {
     # These are bundled with our scripts, and need only their licences copied.
     "plotly-marks": ("plotly.js", []),
     "plotly-maps": ("plotly.js", []),
+    "fflate": ("fflate", []),
     "minisearch": ("minisearch", []),
     "stemmer": ("stemmer", []),
     "figures": ("source-sans", ["TTF/SourceSans3-Regular.ttf", "TTF/SourceSans3-Semibold.ttf"]),
