@@ -8,18 +8,15 @@ depends on the array's `keep`:
   `CURVE_STEPS`; a "field" of colours into `FIELD_STEPS`. On a log axis they keep significant digits instead.
 - "each", and any array of up to `SHORT` numbers, keeps six significant digits besides.
 
-The rounded numbers are counted off as integers and differenced, and each difference is written in base 32,
-lowest digit first, in characters that also say whether more digits follow:
+The rounded numbers are counted off as integers, which sweep/integer_text.py writes:
 
-    <rounding> <lag of each difference>,... <digits>[ <start of a gap>,<its end>,...]
+    <rounding> <the integers' text>[ <start of a gap>,<its end>,...]
 
 The rounding is `1` for whole numbers, `1e-4` for multiples of that, or `1e-9:6` for multiples of that with
 at most six significant digits. An array that cannot be written so is given in full, as `=1.5,nan,2`.
 """
 
 import math
-from functools import lru_cache
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,19 +25,15 @@ from numpy.typing import NDArray
 
 from sweepbook.model.arrays import ArraySpec
 from sweepbook.model.scales import Floats, Scale
+from sweepbook.sweep.integer_text import Integers, read_integers, write_integers
 
 CURVE_STEPS, FIELD_STEPS = 5_000, 256
 SHORT = 64
 MOST_DIGITS = 13
 
-_FIRST = ord(";")  # The 64 characters from here, with "!" and "#" for the two that HTML or JSON would escape.
-_ALPHABET = bytes(range(_FIRST, _FIRST + 64)).translate(bytes.maketrans(b"<\\", b"!#"))
-_TO_TEXT, _FROM_TEXT = _ALPHABET.ljust(256), bytes.maketrans(_ALPHABET, bytes(range(64)))
 _LARGEST = 2.0**46  # Six differences of such integers, doubled for the sign, are exact in JavaScript.
 _POWERS = np.array([float(f"1e{exponent}") for exponent in range(309)])
 _LINEAR = Scale()
-
-Integers = NDArray[np.signedinteger[Any]]
 
 
 def pack_exact(row: Floats) -> str:
@@ -136,68 +129,6 @@ def _uncounted(counts: Any, finest: int, digits: int) -> Floats:
     return _shifted(counts - np.sign(counts) * 9 * lowest * coarser, finest + coarser)
 
 
-def _difference(rows: Integers, lag: int) -> Integers:
-    result = np.empty_like(rows)
-    np.subtract(rows.ravel()[lag:], rows.ravel()[:-lag], out=result.ravel()[lag:])
-    result[:, :lag] = rows[:, :lag]
-    return result
-
-
-@lru_cache(maxsize=64)
-def _lag_trials(length: int, shape: tuple[int, ...]) -> tuple[list[tuple[int, ...]], Integers, Floats]:
-    """The lags worth trying, and a sample to try them on: its places, and each one's weight in each trial."""
-    across, down = math.prod(shape[1:]), math.prod(shape)
-    trials = [(across,) * order for order in (1, 2, 3)]
-    if shape and 8 * down <= length:
-        orders = (0, 1), (1, 1), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3)
-        trials += [(across,) * along_x + (down,) * along_y for along_x, along_y in orders]
-        # A lag of 1 among a pixel's colours takes out what they have in common.
-        trials += [(across, 1), (across, down, 1)] if across > 1 else []
-    weights = np.zeros((1 + max(map(sum, trials)), len(trials)))
-    weights[0] = 1
-    for column, lags in zip(weights.T, trials, strict=True):
-        for lag in lags:
-            column[lag:] = column[lag:] - column[:-lag]
-    backs, room = np.flatnonzero(weights.any(axis=1)), max(length - len(weights) + 1, 0)
-    # Steps of the golden ratio spread the sample evenly, whatever the width of a grid.
-    ends = len(weights) - 1 + (np.arange(min(room, 256 if shape else 32)) * 0.618034 % 1 * room).astype(int)
-    return trials, ends[:, None] - backs, weights[backs]
-
-
-def _best_lags(rows: Integers, shape: tuple[int, ...]) -> list[tuple[int, ...]]:
-    """The differences that leave each row smallest: few for noise, more where it is smooth."""
-    trials, places, weights = _lag_trials(rows.shape[1], shape)
-    bits = np.log2(np.abs(rows[:, places] @ weights) + 0.5).sum(axis=1)
-    return [trials[best] for best in bits.argmin(axis=1).tolist()]
-
-
-def _base_32(rows: Integers) -> list[str]:
-    signless = ((rows << 1) ^ (rows >> (8 * rows.itemsize - 1))).ravel()
-    long = np.flatnonzero(signless >= 32)
-    digits = signless.astype(np.uint8)
-    digits[long] = digits[long] & 31 | 32
-    higher = signless[long, None] >> np.arange(5, int(signless[long].max(initial=1)).bit_length() + 5, 5)
-    used = higher > 0
-    more = ((higher & 31) | (higher >= 32) * 32)[used]
-    after = np.repeat(long, used.sum(axis=1))
-    text = np.insert(digits, after + 1, more).tobytes().translate(_TO_TEXT).decode("ascii")
-    starts = np.arange(len(rows) + 1) * rows.shape[1]
-    return [text[start:end] for start, end in pairwise((starts + np.searchsorted(after, starts)).tolist())]
-
-
-def _written(counts: Integers, shape: tuple[int, ...]) -> list[str]:
-    """Each row's lags and digits."""
-    texts, best = [""] * len(counts), _best_lags(counts, shape)
-    for lags in set(best):
-        indices = [index for index, own in enumerate(best) if own == lags]
-        rows, head = counts[indices], ",".join(map(str, lags))
-        for lag in lags:
-            rows = _difference(rows, lag)
-        for index, digits in zip(indices, _base_32(rows), strict=True):
-            texts[index] = f"{head} {digits}"
-    return texts
-
-
 def _fill_gaps(counts: Floats) -> list[str]:
     """Repeat the number before each gap, which costs the least, and return each row's list of gaps."""
     lists, gaps = [""] * len(counts), np.isnan(counts)
@@ -217,7 +148,7 @@ def pack_rows(
     if spec.keep == "exact" or not rows.shape[1]:
         return list(map(pack_exact, rows))
     if rows.dtype == np.uint8:
-        return [f"1 {body}" for body in _written(rows.astype(np.int16), spec.shape)]
+        return [f"1 {body}" for body in write_integers(rows.astype(np.int16), spec.shape)]
     if (infinite := np.isinf(rows)).any():
         rows = np.where(infinite, np.nan, rows)
     whole = whole_rows(rows)
@@ -233,7 +164,9 @@ def pack_rows(
     usable &= largest < _LARGEST
     counts[~usable] = 0
     gaps = _fill_gaps(counts)
-    bodies = _written(counts.astype(np.int32 if largest.max() < 2**24 else np.int64), spec.shape)
+    integers: Integers = counts.astype(np.int32 if largest.max() < 2**24 else np.int64)
+    # The build reads a contour's heights again in every state, to trace them.
+    bodies = write_integers(integers, spec.shape, fit=spec.levels is None)
     roundings = [
         "1" if exact else f"1e{exponent}:{count}" if count else f"1e{exponent}"
         for exact, exponent, count in zip(whole, finest[:, 0].tolist(), digits[:, 0].tolist(), strict=True)
@@ -248,15 +181,8 @@ def unpack(packed: str) -> Floats:
     """The array again, flat, with NaN in its gaps."""
     if packed.startswith("="):
         return np.array(packed[1:].split(",") if packed[1:] else [], dtype=float)
-    rounding, lags, text, *gaps = packed.split(" ")
-    digits = np.frombuffer(text.encode("ascii").translate(_FROM_TEXT), np.uint8).astype(np.int64)
-    starts = np.flatnonzero(np.append(True, digits[:-1] < 32))
-    place = np.arange(len(digits)) - np.repeat(starts, np.diff(starts, append=len(digits)))
-    signless = np.add.reduceat((digits & 31) << (5 * place), starts)
-    counts = (signless >> 1) ^ -(signless & 1)
-    for lag in map(int, lags.split(",")):
-        counts = np.append(counts, [0] * (-len(counts) % lag or lag)).reshape(-1, lag).cumsum(axis=0)
-        counts = counts.ravel()[: len(starts)]
+    rounding, head, body, *gaps = packed.split(" ")
+    counts = read_integers(head, body)
     finest, _, significant = rounding[2:].partition(":")
     array = _uncounted(counts, int(finest or 0), int(significant or 0))
     bounds = [int(bound) for bound in gaps[0].split(",")] if gaps else []

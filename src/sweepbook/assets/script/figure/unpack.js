@@ -1,5 +1,7 @@
 // The browser's half of sweep/packing.py, and the one rule for the digits that a reader is shown.
 
+import { readIntegers } from "./integers.js";
+
 /**
  * @typedef {object} Unpacked
  * @property {Float64Array} values In data units, with NaN in the gaps.
@@ -12,28 +14,6 @@ const POWERS = Float64Array.from({ length: 309 }, (_, exponent) => Number(`1e${e
 /** Dividing by a power of ten gives 0.3, where 3 × 0.1 would not. @param {number} count @param {number} exponent */
 const shifted = (count, exponent) => (exponent < 0 ? count / POWERS[-exponent] : count * POWERS[exponent]);
 
-/** @param {string} text */
-function fromBase32(text) {
-  const codes = new TextEncoder().encode(text);
-  const numbers = new Float64Array(codes.length);
-  let count = 0;
-  for (let at = 0, signless = 0, unit = 1; at < codes.length; at++) {
-    const code = codes[at];
-    const digit = code === 33 ? 1 : code === 35 ? 33 : code - 59;
-    if (unit === 1 && digit < 32) {
-      numbers[count++] = (digit >> 1) ^ -(digit & 1);
-      continue;
-    }
-    signless += (digit & 31) * unit;
-    unit *= 32;
-    if (digit >= 32) continue;
-    numbers[count++] = signless % 2 ? -(signless + 1) / 2 : signless / 2;
-    signless = 0;
-    unit = 1;
-  }
-  return numbers.subarray(0, count);
-}
-
 /**
  * @param {string} packed
  * @returns {Unpacked}
@@ -42,11 +22,8 @@ export function unpack(packed) {
   if (packed[0] === "=") {
     return { values: Float64Array.from(packed.length > 1 ? packed.slice(1).split(",") : [], Number), finest: null, digits: 0 };
   }
-  const [rounding, lags, text, gaps] = packed.split(" ");
-  const values = fromBase32(text);
-  for (const lag of lags.split(",").map(Number)) {
-    for (let at = lag; at < values.length; at++) values[at] += values[at - lag];
-  }
+  const [rounding, head, body, gaps] = packed.split(" ");
+  const values = readIntegers(head, body);
   const [finest, digits = 0] = rounding.slice(2).split(":").map(Number);
   if (digits) {
     const lowest = POWERS[digits - 1];
