@@ -46,6 +46,21 @@ function svgStroke(svg) {
   );
 }
 
+/** A raster is cut at the edges of its layer, and keeps its cells sharp. @param {HTMLCanvasElement} canvas @returns {Promise<Stroke>} */
+async function rasterStroke(canvas) {
+  const { left, top, width, height } = canvas.parentElement.getBoundingClientRect();
+  const globalAlpha = Number(canvas.style.opacity);
+  const stroke = await imageStroke(createImageBitmap(canvas), canvas.getBoundingClientRect());
+  return (pen) => {
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, top, width, height);
+    pen.clip();
+    stroke(Object.assign(pen, { globalAlpha, imageSmoothingEnabled: false }));
+    pen.restore();
+  };
+}
+
 /** Each word where the browser set it. @param {Text} node @returns {Stroke[]} */
 function textStrokes(node) {
   const { fontStyle, fontWeight, fontSize, fontFamily, color } = getComputedStyle(node.parentElement);
@@ -84,6 +99,7 @@ function strokesOf(node, pictures) {
   const box = node.getBoundingClientRect();
   if (node instanceof SVGSVGElement) return [svgStroke(node)];
   if (node instanceof HTMLImageElement) return [imageStroke(node, box)];
+  if (node instanceof HTMLCanvasElement) return node.width && node.height ? [rasterStroke(node)] : [];
   const style = getComputedStyle(node);
   const inside = () => [...node.childNodes].flatMap((child) => strokesOf(child, pictures));
   if (pictures.has(node)) return [imageStroke(pictures.get(node)(), box)];

@@ -1,4 +1,4 @@
-// A panel of marks. Its words and axes are HTML; its shapes are painted as SVG until Plotly takes them over.
+// A panel of marks. Its words and axes are HTML; its rasters are canvases; its other shapes are SVG until Plotly takes them over.
 
 /** @import {Frame} from "../types.js" */
 /** @import {MarkState} from "./state.js" */
@@ -7,6 +7,7 @@ import { find } from "../page/dom.js";
 import { Graph } from "./graph.js";
 import { guidesMarkup } from "./guides.js";
 import { Hover } from "./hover.js";
+import { Rasters } from "./rasters.js";
 import { PanelState } from "./state.js";
 import { labelsMarkup, setViewBox, shapesMarkup, swatchMarkup } from "./svg.js";
 
@@ -39,6 +40,7 @@ export class MarkPanel {
     this.plot = find(element, ".plot");
     this.area = find(element, ".plot-area");
     this.svg = /** @type {SVGElement} */ (element.querySelector("svg.marks"));
+    this.rasters = new Rasters(this.svg);
     this.labels = find(element, ".labels");
     this.zTitle = find(element, ".z-title");
     this.legend = find(element, "ul.legend");
@@ -91,6 +93,7 @@ export class MarkPanel {
   #draw() {
     const { state, size } = this;
     if (!size[0] || !size[1]) return;
+    this.rasters.draw(state);
     if (this.graph) {
       this.graph.draw(state, size);
       this.svg.remove();
