@@ -26,6 +26,12 @@ def _floats(data: Any) -> Any:
     return np.ma.filled(np.ma.array(data, dtype=float, copy=True), np.nan).ravel()
 
 
+def _numbers(data: Any) -> Any:
+    """Like `_floats`, but a photograph's bytes stay bytes."""
+    is_bytes = getattr(data, "dtype", None) == np.uint8 and not np.ma.is_masked(data)
+    return np.array(data).ravel() if is_bytes else _floats(data)
+
+
 def _xy(vertices: Iterable[Any]) -> Arrays:
     points = np.concatenate([_floats(each) for each in vertices] or [[]])
     return {"x": points[0::2], "y": points[1::2]}
@@ -104,7 +110,7 @@ def _entry(artists: list[Any], read: Any, logs: frozenset[str]) -> Contents:
     pieces = defaultdict(list)
     for artist in artists:
         for name, array in read(artist).items():
-            pieces[name].append(_floats(array))
+            pieces[name].append(_numbers(array))
     texts = {"label": "; ".join(filter(None, map(_label, artists)))}
     return Contents(texts, {name: np.concatenate(arrays) for name, arrays in pieces.items()}, logs)
 

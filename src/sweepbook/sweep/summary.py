@@ -16,22 +16,26 @@ TOP_DECADES = 12
 """The same share, on a log axis."""
 LARGEST_COUNT = 1e13
 """A larger float may well be whole by chance."""
+PIECE = 2**16
+"""A longer row, such as a photograph, is summed in pieces that fit the processor's cache."""
 _LINEAR = Scale()
 
 
-@lru_cache(maxsize=16)
-def _weights(length: int) -> Floats:
+@lru_cache(maxsize=256)
+def _weights(start: int, length: int) -> Floats:
     """Irregular, so that a mirrored curve sums differently, and never small, so that every point counts."""
-    place = np.arange(1, length + 1, dtype=np.uint64)
+    place = np.arange(start + 1, start + length + 1, dtype=np.uint64)
     scrambled = ((place * place * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(40)) / 2.0**23 - 1
     return np.asarray(scrambled + np.copysign(0.5, scrambled))
 
 
 def _shape(rows: Floats, low: Floats, high: Floats, gaps: bool) -> Floats:
     """A weighted sum of each row scaled to [0, 1]. One point moved by 1% changes it by 0.005 or more."""
-    weighted = rows - low[:, None]
-    weighted *= _weights(rows.shape[1])
-    total = np.nansum(weighted, axis=1) if gaps else weighted.sum(axis=1)
+    total = np.zeros(len(rows))
+    for start in range(0, rows.shape[1], PIECE):
+        weighted = rows[:, start : start + PIECE] - low[:, None]
+        weighted *= _weights(start, weighted.shape[1])
+        total += np.nansum(weighted, axis=1) if gaps else weighted.sum(axis=1)
     flat = ~(high - low > ROUND_OFF * np.maximum(np.abs(low), np.abs(high)))
     return np.where(flat, 0, total / (high - low))
 
@@ -60,6 +64,11 @@ def summarise(rows: Floats, window: Floats, scale: Scale = _LINEAR) -> Floats:
     """`FIELDS` for each row, as it is drawn. `window` holds its axis's drawn ends, infinite where free."""
     summary = np.full((len(rows), len(FIELDS)), np.nan)
     summary[:, POINTS], summary[:, GAPS] = rows.shape[1], 0
+    if rows.dtype == np.uint8 and rows.size and scale.kind == "linear" and np.isinf(window).all():
+        # A picture's bytes have no gaps and need no checksum. As floats they would be eight times larger.
+        summary[:, LOW], summary[:, HIGH] = rows.min(axis=1), rows.max(axis=1)
+        summary[:, SHAPE] = _shape(rows, summary[:, LOW], summary[:, HIGH], gaps=False)
+        return summary
     drawn = scale.forward(rows)
     finite = np.isfinite(drawn)
     if gaps := not finite.all():
