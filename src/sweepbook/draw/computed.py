@@ -16,7 +16,7 @@ from sweepbook.model.arrays import ArraySpec
 from sweepbook.model.marks import KINDS
 from sweepbook.model.marks.base import Inputs
 from sweepbook.model.scales import Floats, Scale
-from sweepbook.sweep.column import Column
+from sweepbook.sweep.column import Column, distinct_items
 from sweepbook.sweep.packing import pack_rows, unpack
 from sweepbook.sweep.result import SweptPanel
 
@@ -105,7 +105,9 @@ def _results(cases: Sequence[_Case], known: MutableMapping[str, str]) -> list[li
     """Tracing the contours of many states is slow, and an edit of the prose should not pay for it again."""
     if len(cases) < FEWEST_KEPT:
         return _packed(cases)
-    key = hashlib.sha256(repr(cases).encode()).hexdigest()
+    jobs, codes = distinct_items(job for job, _ in cases)
+    inputs = [repr(jobs), codes.tolist(), [list(packed.items()) for _, packed in cases]]
+    key = hashlib.sha256(orjson.dumps(inputs)).hexdigest()
     if key not in known:
         known[key] = orjson.dumps(_packed(cases)).decode()
     return list(orjson.loads(known[key]))

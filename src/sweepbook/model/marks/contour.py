@@ -19,6 +19,8 @@ from sweepbook.model.values import format_in_full
 
 # As shares of the axes: how far a label keeps from the panel's edge, and from another label.
 LABEL_MARGIN, LABEL_ROOM = (0.05, 0.05), (0.13, 0.07)
+STRAY = 1e-4
+"""How far, as a share of the axes, a line may stray from a point that it leaves out."""
 _NO_POINTS = np.empty((0, 2))
 _PADDED_TO = 128
 
@@ -105,17 +107,39 @@ class Contour(Field):
     def compute(cls, inputs: Inputs) -> Sequence[Floats]:
         filled, levels = _Options(*inputs.style.options)
         tracer = _tracer(*(inputs.arrays[name] for name in cls.READS))
+        ends = np.array([inputs.ends["x"], inputs.ends["y"]])
         if filled:
             floors = [-np.inf, *levels[1:-1]]
-            # Opaque bands lie one on another, which halves their outlines and leaves no seams.
-            tops = [*floors[1:], np.inf] if inputs.style.alpha < 1 else [np.inf] * len(floors)
-            return [
-                axis for band in zip(floors, tops, strict=True) for axis in _padded(_outlines(tracer, *band))
-            ]
+            if inputs.style.alpha < 1:
+                # Clear bands must meet exactly, so each keeps all its points.
+                bands = [_outlines(tracer, *band) for band in pairwise([*floors, np.inf])]
+            else:
+                # Opaque bands lie one on another, which halves their outlines and leaves no seams.
+                bands = [simplified(_outlines(tracer, floor, np.inf), ends) for floor in floors]
+            return [axis for band in bands for axis in _padded(band)]
         lines = [_lines(tracer, level) for level in levels]
         gap = np.full((1, 2), np.nan)
         joined = np.vstack([_NO_POINTS, *(part for line in lines if len(line) for part in (line, gap))])
-        return [*_padded(joined), *_label_places(lines, np.array([inputs.ends["x"], inputs.ends["y"]])).T]
+        return [*_padded(simplified(joined, ends)), *_label_places(lines, ends).T]
+
+
+@np.errstate(all="ignore")
+def simplified(points: Floats, ends: Floats) -> Floats:
+    """A line less the runs of 7, 3 or 1 points that lie within `STRAY` of the chord which skips them.
+
+    A fine grid gives a point in every cell, which is several for each pixel. `ends` has those of x and of y.
+    """
+    count = len(points)
+    places = np.full((2, count + -count % 8 + 1), np.nan)
+    places[:, :count] = (points.T - ends[:, :1]) / np.diff(ends)
+    needless = np.zeros(places.shape[1] - 1, bool)
+    for stride in (2, 4, 8):
+        x, y = (np.stack([axis[n:-1:stride] for n in range(1, stride)]) - axis[:-1:stride] for axis in places)
+        across, up = np.diff(places[:, ::stride])
+        along = ((x * across + y * up) / (across**2 + up**2)).clip(0, 1)
+        is_near = ((x - along * across) ** 2 + (y - along * up) ** 2 < STRAY**2).all(axis=0)
+        needless.reshape(-1, stride)[is_near, 1:] = True
+    return points.compress(~needless[:count], axis=0)
 
 
 def _padded(points: Floats) -> Floats:
@@ -130,7 +154,7 @@ def _tracer(x: Floats, y: Floats, z: Floats) -> Any:
     columns, rows = rising(x), rising(y)
     if len(columns) < 2 or len(rows) < 2:
         return None
-    heights = z.reshape(len(y), len(x))[np.ix_(rows, columns)]
+    heights = z.reshape(len(y), len(x)).take(rows, axis=0).take(columns, axis=1)
     forms = {"line_type": "ChunkCombinedNan", "fill_type": "ChunkCombinedOffset"}
     return contour_generator(x[columns], y[rows], heights, **forms)  # type: ignore[arg-type]
 
@@ -152,7 +176,8 @@ def _label_places(lines: Sequence[Floats], ends: Floats) -> Floats:
     start, span = ends[:, 0], ends[:, 1] - ends[:, 0]
     places = np.full((len(lines), 2), np.nan)
     for number, line in enumerate(lines):
-        inside = line[(np.abs((line - start) / span - 0.5) < np.subtract(0.5, LABEL_MARGIN)).all(axis=1)]
+        across, up = (np.abs((line[:, n] - start[n]) / span[n] - 0.5) < 0.5 - LABEL_MARGIN[n] for n in (0, 1))
+        inside = line.compress(across & up, axis=0)
         offers = np.roll(inside, len(inside) * 5 // 8, axis=0)[:: max(len(inside) // 40, 1)]
         crowded = (np.abs(offers[:, None] - places[:number]) < span * LABEL_ROOM).all(axis=2).any(axis=1)
         if not crowded.all():
