@@ -59,7 +59,7 @@ def build(book, states):
     sample = files[:: 1 + len(files) // 20]
     ratio = sum(len(zipped_file(file)) for file in sample) / sum(file.stat().st_size for file in sample)
     size = sum(file.stat().st_size for file in files) / states / 1000
-    return described(runs) | {"a state, KB": f"{size:.1f}", "gzipped, KB": f"{size * ratio:.1f}"}
+    return described(runs) | {"a state on disk, KB": f"{size:.1f}", "gzipped, KB": f"{size * ratio:.1f}"}
 
 
 def python(book):

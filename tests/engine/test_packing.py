@@ -17,7 +17,7 @@ from sweepbook.model.scales import Scale
 from sweepbook.publish.assets import Assets
 from sweepbook.publish.frames import add_store, small_tiles, tile_shape
 from sweepbook.sweep.column import Column
-from sweepbook.sweep.packing import pack_rows, unpack
+from sweepbook.sweep.packing import pack_rows, unpack, unpack_bytes
 from sweepbook.sweep.prediction import LARGEST, fitted_weights, misses, restored
 from sweepbook.sweep.run import sweep
 from sweepbook.sweep.summary import PIECE, summarise
@@ -88,6 +88,7 @@ def test_pixels_are_packed_as_their_floats_would_be(images):
     rows, spec = images.reshape(2, -1), ArraySpec("rgb", "", "field", images.shape[2:])
     assert pack_rows(rows, spec) == pack_rows(rows.astype(float), spec)
     np.testing.assert_array_equal(list(map(unpack, pack_rows(rows, spec))), rows)
+    np.testing.assert_array_equal(list(map(unpack_bytes, pack_rows(rows, spec))), rows)
 
 
 def test_a_smooth_field_takes_an_eighth_of_its_float32_bytes():
@@ -168,7 +169,7 @@ def in_browser(visit, unpacking_script):
 def test_the_browser_decodes_large_grids_as_python_does(in_browser):
     pixels = np.random.default_rng(0).integers(0, 256, (1, 40 * 50 * 3), np.uint8)
     texts = pack_rows(pixels, ArraySpec("rgb", "", "field", (50, 3)))
-    np.testing.assert_array_equal(unpack(texts[0]), pixels[0])
+    np.testing.assert_array_equal([unpack(texts[0]), unpack_bytes(texts[0])], [pixels[0]] * 2)
     for rows, shape in map(large_grids, range(5)):
         texts += packed(rows, "field", shape=shape)
     assert sum(":" in text.split(" ")[1] for text in texts) > 10, "many must have fitted weights"

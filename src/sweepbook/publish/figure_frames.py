@@ -25,6 +25,7 @@ from sweepbook.publish.assets import Assets
 from sweepbook.publish.first_picture import color_bar_url, has_axes
 from sweepbook.publish.frames import add_store, data_script
 from sweepbook.publish.labels import Labels, labels_of
+from sweepbook.publish.photographs import photograph_columns
 from sweepbook.publish.whole_figures import figure_columns
 from sweepbook.sweep.column import Column
 from sweepbook.sweep.memo import memo
@@ -132,6 +133,10 @@ def _handles(drawing: Drawing, number: int, assets: Assets) -> str:
     return assets.add(f"{drawing.sweep.id}-handles.js", data_script(data), "frames") if data else ""
 
 
+def _pixels_folder(drawing: Drawing) -> str:
+    return f"frames/{drawing.sweep.id}-pixels"
+
+
 def _panel_columns(
     drawing: Drawing, number: int, assets: Assets, known: MutableMapping[str, str]
 ) -> dict[str, Column[Any]]:
@@ -144,10 +149,16 @@ def _panel_columns(
     if url := _handles(drawing, number, assets):
         columns["handles"] = layouts.map(lambda _: url)
     columns |= {f"{mark}.{array}": series.packed for (mark, array), series in panel.series.items()}
+
+    def add_pixels(packed: str) -> str:
+        return assets.add("pixels.js", data_script(packed), _pixels_folder(drawing))
+
     for mark in sorted({mark for mark, _ in panel.series}):
-        columns |= {
-            f"{mark}.c{n}": each for n, each in enumerate(computed_columns(panel, layouts, mark, known))
-        }
+        own = [series.packed for (owner, _), series in panel.series.items() if owner == mark]
+        computed = computed_columns(panel, layouts, mark, known)
+        more = {f"c{n}": each for n, each in enumerate(computed)}
+        more |= photograph_columns(layouts, mark, (own, computed), known, add_pixels)
+        columns |= {f"{mark}.{name}": column for name, column in more.items()}
     named = {f"{number}.{name}": column for name, column in columns.items()}
     return named | (figure_columns(panel.figures, number) if panel.figures else {})
 
@@ -158,4 +169,7 @@ def add_figure_frames(drawing: Drawing, assets: Assets, book: Book) -> str:
     with memo(book.store, f"shapes-{drawing.sweep.id}") as known:
         for number in range(len(drawing.layouts)):
             columns |= _panel_columns(drawing, number, assets, known)
-    return add_store(f"{drawing.sweep.id}-figure", columns, assets)
+    # A one-file page takes in the folders that the index names.
+    has_pixels = any(name.endswith(".picture") for name in columns)
+    extra = {"pixels": _pixels_folder(drawing)} if has_pixels else {}
+    return add_store(f"{drawing.sweep.id}-figure", columns, assets, **extra)

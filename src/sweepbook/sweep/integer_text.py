@@ -92,11 +92,11 @@ def _digits(rows: Integers, bits: int) -> list[bytes]:
     return [joined[start:end] for start, end in pairwise((starts + np.searchsorted(after, starts)).tolist())]
 
 
-def _from_digits(data: bytes, bits: int) -> Integers:
+def _from_digits(data: bytes, bits: int, dtype: type[np.signedinteger[Any]]) -> Integers:
     base, digits = 1 << bits, np.frombuffer(data, np.uint8)
     # A number's last digit is its highest, and for most numbers the only one.
     is_last = digits < base
-    signless, lower = digits[is_last].astype(np.int64), np.flatnonzero(~is_last)
+    signless, lower = digits[is_last].astype(dtype), np.flatnonzero(~is_last)
     owners = lower - np.arange(len(lower))
     while len(lower):
         is_next = np.diff(owners, append=-1) != 0
@@ -164,12 +164,12 @@ def write_integers(counts: Integers, shape: tuple[int, ...], *, fit: bool = True
     return texts
 
 
-def read_integers(head: str, body: str) -> Integers:
-    """The integers again, from the two parts of their text."""
+def read_integers(head: str, body: str, dtype: type[np.signedinteger[Any]] = np.int64) -> Integers:
+    """The integers again, from the two parts of their text. `dtype` must hold twice their differences."""
     if body.startswith("*"):
-        counts = _from_digits(zlib.decompress(a2b_base64(body[1:]), -zlib.MAX_WBITS), _DEFLATED_BITS)
+        counts = _from_digits(zlib.decompress(a2b_base64(body[1:]), -zlib.MAX_WBITS), _DEFLATED_BITS, dtype)
     else:
-        counts = _from_digits(body.encode("ascii").translate(_FROM_TEXT), _TEXT_BITS)
+        counts = _from_digits(body.encode("ascii").translate(_FROM_TEXT), _TEXT_BITS, dtype)
     width, _, numbers = head.rpartition(":")
     if width:
         weights = np.array(numbers.split(","), np.int32)
@@ -177,5 +177,5 @@ def read_integers(head: str, body: str) -> Integers:
     length = len(counts)
     for lag in map(int, numbers.split(",")):
         rows = (np.pad(counts, (0, -length % lag)) if length % lag else counts).reshape(-1, lag)
-        counts = np.cumsum(rows, axis=0, out=rows).ravel()[:length]
+        counts = np.cumsum(rows, axis=0, dtype=dtype, out=rows).ravel()[:length]
     return counts

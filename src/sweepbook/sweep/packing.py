@@ -189,3 +189,9 @@ def unpack(packed: str) -> Floats:
     for start, end in zip(bounds[::2], bounds[1::2], strict=True):
         array[start:end] = np.nan
     return array
+
+
+def unpack_bytes(packed: str) -> NDArray[np.uint8]:
+    """Like `unpack`, for an array that was bytes, without the room and time that floats would take."""
+    _, head, body = packed.split(" ")
+    return read_integers(head, body, np.int16).astype(np.uint8)

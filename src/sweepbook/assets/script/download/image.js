@@ -46,11 +46,11 @@ function svgStroke(svg) {
   );
 }
 
-/** A raster is cut at the edges of its layer, and keeps its cells sharp. @param {HTMLCanvasElement} canvas @returns {Promise<Stroke>} */
-async function rasterStroke(canvas) {
-  const { left, top, width, height } = canvas.parentElement.getBoundingClientRect();
-  const globalAlpha = Number(canvas.style.opacity);
-  const stroke = await imageStroke(createImageBitmap(canvas), canvas.getBoundingClientRect());
+/** A raster is cut at the edges of its layer, and keeps its cells sharp. @param {HTMLCanvasElement | HTMLImageElement} raster @returns {Promise<Stroke>} */
+async function rasterStroke(raster) {
+  const { left, top, width, height } = raster.parentElement.getBoundingClientRect();
+  const globalAlpha = Number(raster.style.opacity);
+  const stroke = await imageStroke(createImageBitmap(raster), raster.getBoundingClientRect());
   return (pen) => {
     pen.save();
     pen.beginPath();
@@ -98,8 +98,8 @@ function strokesOf(node, pictures) {
   if (!(node instanceof Element) || node.matches(UNSEEN) || !node.getClientRects().length) return [];
   const box = node.getBoundingClientRect();
   if (node instanceof SVGSVGElement) return [svgStroke(node)];
+  if (node.matches(".rasters > *")) return box.width && box.height ? [rasterStroke(/** @type {HTMLCanvasElement} */ (node))] : [];
   if (node instanceof HTMLImageElement) return [imageStroke(node, box)];
-  if (node instanceof HTMLCanvasElement) return node.width && node.height ? [rasterStroke(node)] : [];
   const style = getComputedStyle(node);
   const inside = () => [...node.childNodes].flatMap((child) => strokesOf(child, pictures));
   if (pictures.has(node)) return [imageStroke(pictures.get(node)(), box)];

@@ -37,10 +37,10 @@ function openSheet(heading, subject, content) {
   return sheet;
 }
 
-/** @param {Illustration} ill */
-async function plottedSeries(ill) {
+/** The state's marks and its names, taken together, since the controls may move while a photograph's pixels arrive. @param {Illustration} ill */
+async function plotted(ill) {
   await ill.ready();
-  return seriesOf(ill);
+  return { name: nameOf(ill), state: ill.describe(ill.shown), series: await seriesOf(ill) };
 }
 
 /** @type {Record<string, (ill: Illustration) => Promise<void>>} */
@@ -67,13 +67,14 @@ const tools = {
 
   async table(ill) {
     ill.playing?.abort();
-    const series = await plottedSeries(ill);
-    const subject = [titleOf(ill), ill.describe(ill.shown)].filter(Boolean).join(" · ");
+    const { state, series } = await plotted(ill);
+    const subject = [titleOf(ill), state].filter(Boolean).join(" · ");
     showPoints(openSheet(word("points_table"), subject, cloneTemplate("points")), series);
   },
 
   async points(ill) {
-    save(csvFile(pointLines(await plottedSeries(ill))), `${nameOf(ill)}_points.csv`);
+    const { name, series } = await plotted(ill);
+    save(csvFile(pointLines(series)), `${name}_points.csv`);
   },
 
   /** One row for each state, with the last control changing fastest. */

@@ -2,7 +2,7 @@
 
 /** @import {Illustration} from "../types.js" */
 /** @import {Cell} from "./csv.js" */
-import { dateWriter, lastPlace, numberText, plainNumber, unpack } from "../figure/unpack.js";
+import { dateWriter, lastPlace, numberText, plainNumber } from "../figure/unpack.js";
 import { find } from "../page/dom.js";
 import { csvLine } from "./csv.js";
 
@@ -15,7 +15,7 @@ const { page, visibleText, word } = sweepbook;
  * @property {(row: number) => Cell} cell For CSV.
  * @property {(row: number) => string} text For a reader, as HTML.
  */
-/** @typedef {{name: string, axis: string, packed: string, categories?: string[], date?: boolean}} PackedArray */
+/** @typedef {{name: string, axis: string, categories?: string[], date?: boolean}} ArrayData */
 /** @typedef {{panel: string, label: string, labelled: boolean, html: (text: string) => string, kind: string, axes: string[], rows: number, columns: Column[]}} Series */
 
 const ROWS_AT_ONCE = 500;
@@ -24,7 +24,7 @@ const COLOURS = ["red", "green", "blue"];
 
 /**
  * An array's column, and one that says how finely it was rounded, if it was.
- * @param {PackedArray} array
+ * @param {ArrayData} array
  * @param {import("../figure/unpack.js").Unpacked} unpacked
  * @param {string} heading
  * @param {(text: string) => string} html Gives words as markup, with their formulas set.
@@ -50,11 +50,10 @@ function columnsOf({ name, categories, date }, unpacked, heading, html, place) {
   return [numbers, steps];
 }
 
-/** The marks of the state that is shown. A grid has a row for each of its cells. @param {Illustration} ill @returns {Series[]} */
-export function seriesOf(ill) {
-  return ill.figure.series().flatMap(({ panel, title, label, mark, kind, texts, axes, arrays }) => {
-    const { html } = ill.figure.panels[panel].state;
-    const unpacked = arrays.map(({ packed }) => unpack(packed));
+/** The marks of the state that is shown. A grid has a row for each of its cells. @param {Illustration} ill @returns {Promise<Series[]>} */
+export async function seriesOf(ill) {
+  return (await ill.figure.series()).flatMap(({ panel, html, title, label, mark, kind, texts, axes, arrays }) => {
+    const unpacked = arrays.map(({ kept }) => kept);
     const lengths = unpacked.map(({ values }) => values.length);
     const isGrid = new Set(lengths).size > 1;
     const rows = isGrid ? lengths[0] * lengths[1] : lengths[0];

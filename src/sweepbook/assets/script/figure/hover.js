@@ -68,6 +68,7 @@ const PICKERS = {
 function numbersAt(mark, { entry }) {
   const texts = Object.fromEntries(
     mark.data.arrays.map(({ name, categories, date }) => {
+      if (name === "rgb" && !mark.isComplete) return ["z", "…"];
       const [kept, at] = [mark.kept(name), entry(name)];
       const value = kept.values[at];
       if (name === "rgb") return ["z", kept.values.subarray(3 * at, 3 * at + 3).join(", ")];
@@ -81,6 +82,8 @@ function numbersAt(mark, { entry }) {
 export class Hover {
   /** @type {Pointer | null} */
   #pointer = null;
+  /** Whether a photograph's pixels are on their way. */
+  #fetching = false;
   #tip = Object.assign(document.createElement("span"), { className: "hovertext" });
   #dot = Object.assign(document.createElement("span"), { className: "hover-dot" });
 
@@ -108,6 +111,15 @@ export class Hover {
     area.addEventListener("pointercancel", leave);
   }
 
+  /** One at a time, since the states that pass under the pointer may be many. After a failure, its next move tries again. @param {MarkState} mark */
+  async #complete(mark) {
+    if (this.#fetching) return;
+    this.#fetching = true;
+    await mark.complete().catch(() => {});
+    this.#fetching = false;
+    if (mark.isComplete) this.update();
+  }
+
   /** Show what is under the pointer now. */
   update() {
     const [pointer, state] = [this.#pointer, this.shown()];
@@ -121,6 +133,7 @@ export class Hover {
       return this.#dot.remove();
     }
     const { mark, pick } = best;
+    if (!mark.isComplete) this.#complete(mark);
     const at = (name, axis) =>
       Math.max(0, Math.min(1, axis.share(mark.array(name)[pick.entry(mark.data.hover === "bar" ? "x" : name)]) || 0));
     const { x, y } = state.axes;

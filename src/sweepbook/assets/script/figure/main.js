@@ -58,17 +58,20 @@ export class Figure {
   }
 
   /** Each mark that is shown, with the author's arrays, for the table of points. */
-  series() {
-    return this.panels.flatMap(({ number: panel, state: { marks, title, labels, texts, layout } }) =>
-      marks.map(({ data, packed }, mark) => ({
-        panel,
+  async series() {
+    const states = this.panels.map(({ state }) => state);
+    await Promise.all(states.flatMap(({ marks }) => marks.map((mark) => mark.complete())));
+    return states.flatMap(({ marks, title, labels, texts, layout, html }, place) =>
+      marks.map((own, mark) => ({
+        panel: this.panels[place].number,
+        html,
         title,
         label: labels[mark],
         mark,
-        kind: data.kind,
+        kind: own.data.kind,
         texts: texts[mark],
         axes: { x: layout.x, y: layout.y },
-        arrays: data.arrays.map((array, at) => ({ ...array, packed: packed[at] })),
+        arrays: own.data.arrays.map((array) => ({ ...array, kept: own.kept(array.name) })),
       })),
     );
   }

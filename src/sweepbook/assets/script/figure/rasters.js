@@ -1,5 +1,5 @@
-// Rasters as canvases, behind whichever painter draws the other shapes. draw/geometry.py picks their dots alike.
-// An image would have to be encoded, loaded and decoded in every state, and would show later than the text.
+// Rasters, behind whichever painter draws the other shapes. draw/geometry.py picks their dots alike.
+// Each is a canvas, since an image would have to be encoded and decoded in every state. A photograph comes as an image already.
 
 /** @import {Axes, Axis} from "./axis.js" */
 /** @import {MarkState, PanelState} from "./state.js" */
@@ -7,6 +7,8 @@
 import { colorTable, levelOf } from "./geometry.js";
 
 const MOST_DOTS = 1024;
+/** None of what the prose gives its own images. */
+const UNSTYLED = "all:unset;position:absolute";
 
 /**
  * For each dot along one side of a raster, the row or column that it shows; and the shares where they start and end.
@@ -56,26 +58,26 @@ function pixelsOf(shape, mark, { z, stops }, columns, rows) {
   return image;
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Raster} shape @param {MarkState} mark @param {Axes} axes */
+/** Returns its left, top, width and height. @param {HTMLCanvasElement} canvas @param {Raster} shape @param {MarkState} mark @param {Axes} axes */
 function paint(canvas, shape, mark, axes) {
   const columns = cells(mark.array(shape.x_edges), mark.array(shape.columns), axes.x);
   const rows = cells(mark.array(shape.y_edges), mark.array(shape.rows), axes.y);
   const [width, height] = [columns.indices.length, rows.indices.length];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   if (width && height) canvas.getContext("2d").putImageData(pixelsOf(shape, mark, axes, columns.indices, rows.indices), 0, 0);
-  Object.assign(canvas.style, {
-    position: "absolute",
-    left: `${100 * columns.start}%`,
-    top: `${100 * (1 - rows.end)}%`,
-    width: `${100 * (columns.end - columns.start)}%`,
-    height: `${100 * (rows.end - rows.start)}%`,
-    opacity: shape.opacity,
-  });
+  return [columns.start, 1 - rows.end, columns.end - columns.start, rows.end - rows.start].map((share) => `${100 * share}%`);
+}
+
+/** Like `paint`, for a photograph whose picture the build has made. @param {HTMLImageElement} image @param {MarkState} mark */
+function showPicture(image, { picture }) {
+  const [left, top, width, height, src] = picture.split(" ");
+  Object.assign(image, { src, alt: "", decoding: "sync" });
+  return [left, top, width, height];
 }
 
 /** A panel's rasters. They are placed in shares of its box, so a new size needs no new painting. */
 export class Rasters {
-  /** What each canvas shows. @type {{shape: Raster, mark: MarkState, axes: Axes}[]} */
+  /** What each element shows. @type {{shape: Raster, mark: MarkState, axes: Axes}[]} */
   #shown = [];
 
   /** @param {Element} front What they lie just behind. */
@@ -93,8 +95,12 @@ export class Rasters {
     for (const [at, { shape, mark }] of wanted.entries()) {
       const before = this.#shown[at];
       if (before?.shape === shape && before.mark === mark && before.axes === axes) continue;
-      const canvas = layer.children[at] ?? layer.appendChild(document.createElement("canvas"));
-      paint(/** @type {HTMLCanvasElement} */ (canvas), shape, mark, axes);
+      const tag = mark.picture ? "img" : "canvas";
+      if (!layer.children[at]) layer.append(document.createElement(tag));
+      else if (!layer.children[at].matches(tag)) layer.children[at].replaceWith(document.createElement(tag));
+      const element = /** @type {HTMLCanvasElement & HTMLImageElement} */ (layer.children[at]);
+      const [left, top, width, height] = mark.picture ? showPicture(element, mark) : paint(element, shape, mark, axes);
+      element.style.cssText = `${UNSTYLED};left:${left};top:${top};width:${width};height:${height};opacity:${shape.opacity}`;
     }
     this.#shown = wanted;
   }

@@ -10,13 +10,30 @@ const same = (a, b) => a.length === b.length && a.every((item, at) => item === b
 
 /** A mark with its numbers. They are unpacked when they are first asked for. */
 export class MarkState {
-  /** @param {MarkData} data @param {string[]} packed Its arrays, and then those computed from them. @param {MarkState} [before] */
-  constructor(data, packed, before) {
+  /**
+   * @param {MarkData} data
+   * @param {string[]} packed Its arrays, and then those computed from them.
+   * @param {string} picture A photograph as publish/photographs.py writes it, or "".
+   * @param {MarkState} [before]
+   */
+  constructor(data, packed, picture, before) {
     this.data = data;
     this.packed = packed;
+    this.picture = picture;
     this.names = [...data.arrays.map(({ name }) => name), ...data.computed];
     /** @type {ReturnType<typeof unpack>[]} */
     this.unpacked = packed.map((text, at) => (before?.packed[at] === text ? before.unpacked[at] : undefined));
+  }
+
+  /** Whether all its numbers are here. A photograph comes with a file's URL in place of its pixels. */
+  get isComplete() {
+    return !this.picture || Boolean(this.unpacked[this.names.indexOf("rgb")]);
+  }
+
+  /** Fetch the numbers that are not here. */
+  async complete() {
+    const at = this.names.indexOf("rgb");
+    if (!this.isComplete) this.unpacked[at] = unpack(await sweepbook.loadOnce(this.packed[at]));
   }
 
   /** An array as it was kept, with indices for its words. @param {string} name */
@@ -68,7 +85,8 @@ export class PanelState {
         ...data.computed.map((_, at) => frame[`${number}.${mark}.c${at}`]),
       ];
       const old = before?.marks[mark];
-      return this.sameMarks && same(packed, old.packed) ? old : new MarkState(data, packed, old);
+      const picture = frame[`${number}.${mark}.picture`] ?? "";
+      return this.sameMarks && same(packed, old.packed) && picture === old.picture ? old : new MarkState(data, packed, picture, old);
     });
   }
 

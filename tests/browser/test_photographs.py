@@ -1,0 +1,98 @@
+"""A photograph moves as a small picture, and its exact pixels come when a reader asks for numbers."""
+
+import io
+
+import numpy as np
+import pytest
+from drawn_panels import differing, move, pixels, wait_for_state
+from PIL import Image
+from support import write_files
+
+from sweepbook import build, export_html
+
+MODELS = """
+import numpy as np
+from sweepbook import *
+
+def scene(k):
+    row, column = np.indices((600, 800))
+    waves = [np.sin(column / 40 + k * n) * np.cos(row / (30 + 9 * n) + k) + row / 600 for n in range(3)]
+    grain = np.random.default_rng(k).normal(0, 1.5, (600, 800, 3))
+    return np.rint(90 + 70 * np.dstack(waves) + grain).astype(np.uint8)
+
+VIEWS = {"whole": {}, "cut": {"x_range": (70.2, 790), "y_reversed": False}, "near": {"x_range": (0, 30)}}
+
+@illustration("photo", k=Slider(0, 5))
+def photo(k):
+    if k == 5:
+        return View(Panel(Heatmap([0, 1], [0, 1], [[0, 1], [2, 3]])))
+    drawn = scene(0)[:1].repeat(600, 0) // 128 * 255 if k == 4 else scene(k)
+    view = VIEWS[["whole", "whole", "cut", "near", "whole"][k]]
+    return View(Panel(Image(drawn, opacity=0.8), Points(20, 100), **view))
+"""
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    files = {"models.py": MODELS, "content/index.md": "# Photo\n\n/// illustration | models:photo\n///\n"}
+    return write_files(tmp_path_factory.mktemp("photographs"), files)
+
+
+@pytest.fixture(scope="module")
+def site(root):
+    return build(root).out
+
+
+def scene(k):
+    exec(MODELS, names := {})
+    return names["scene"](k)
+
+
+def test_a_picture_looks_as_the_exact_pixels_do_and_stands_only_for_a_photograph(
+    root, site, visit, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("sweepbook.publish.photographs.FEWEST_PIXELS", np.inf)
+    plain = build(root, out=tmp_path / "plain", cache=False).out
+    quick, exact = (visit((each / "index.html").as_uri()) for each in (site, plain))
+    for k, is_picture in [(1, True), (2, True), (3, False), (0, True), (5, False), (4, False)]:
+        for page in (quick, exact):
+            move(page, "photo", "k", k)
+            wait_for_state(page, "photo", [k], plotly=False)
+        assert quick.locator(".rasters img").count() == is_picture
+        one, other = (np.asarray(pixels(page, ".plot-area"), int) for page in (quick, exact))
+        assert np.abs(one - other).mean() < 1.5
+        assert differing(*(pixels(page, ".panels") for page in (quick, exact))) == 0
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_hover_and_the_table_give_the_exact_pixels(root, site, visit, tmp_path, alone):
+    file = export_html(root, out=tmp_path / "alone").out / "photo.html" if alone else site / "index.html"
+    page, asked = visit(file.as_uri()), []
+    page.on("request", lambda request: asked.append(request.url))
+    for k in (1, 0):
+        move(page, "photo", "k", k)
+        wait_for_state(page, "photo", [k], plotly=False)
+    assert not [url for url in asked if "pixels" in url]
+    page.locator(".plot-area").hover(position={"x": 200, "y": 150})
+    tip = page.locator(".hovertext", has_not_text="…").text_content()
+    column, row, *color = map(int, tip.replace(":", ",").split(","))
+    assert color == scene(0)[row, column].tolist()
+    page.click("#photo .more")
+    move(page, "photo", "k", 1)
+    page.click("#photo [data-tool='download.table']")
+    cells = page.locator("dialog tbody tr").nth(7).locator("td")
+    cells.first.wait_for()
+    assert list(map(int, cells.all_text_contents()[:5])) == [7, 0, *scene(1)[0, 7]]
+
+
+def test_a_saved_image_has_the_picture(site, visit):
+    page = visit((site / "index.html").as_uri())
+    move(page, "photo", "k", 2)
+    wait_for_state(page, "photo", [2], plotly=False)
+    shown = pixels(page, ".panels")
+    page.click("#photo .more")
+    with page.expect_download() as download:
+        page.click("#photo [data-tool='download.image']")
+    saved = Image.open(io.BytesIO(download.value.path().read_bytes())).convert("RGB")
+    box = np.array([18, 48, 18 + shown.width, 48 + shown.height]) * saved.width / (shown.width + 36)
+    assert differing(saved.resize(shown.size, box=tuple(box)), shown) <= 12
