@@ -96,13 +96,13 @@ def _from_digits(data: bytes, bits: int, dtype: type[np.signedinteger[Any]]) -> 
     base, digits = 1 << bits, np.frombuffer(data, np.uint8)
     # A number's last digit is its highest, and for most numbers the only one.
     is_last = digits < base
-    signless, lower = digits[is_last].astype(dtype), np.flatnonzero(~is_last)
-    owners = lower - np.arange(len(lower))
-    while len(lower):
-        is_next = np.diff(owners, append=-1) != 0
-        owner = owners[is_next]
-        signless[owner] = signless[owner] << bits | digits[lower[is_next]] & base - 1
-        lower, owners = lower[~is_next], owners[~is_next]
+    signless, lower = digits[is_last].astype(dtype), (~is_last).nonzero()[0]
+    if len(lower):
+        order = np.arange(len(lower))
+        owners = lower - order
+        first = owners.searchsorted(owners)
+        signless[owners] <<= bits * (owners.searchsorted(owners, "right") - first)
+        np.add.at(signless, owners, ((digits[lower] & base - 1) << bits * (order - first)).astype(dtype))
     return (signless >> 1) ^ -(signless & 1)
 
 
@@ -176,6 +176,8 @@ def read_integers(head: str, body: str, dtype: type[np.signedinteger[Any]] = np.
         return prediction.restored(counts.astype(np.int32).reshape(-1, int(width)), weights).ravel()
     length = len(counts)
     for lag in map(int, numbers.split(",")):
-        rows = (np.pad(counts, (0, -length % lag)) if length % lag else counts).reshape(-1, lag)
-        counts = np.cumsum(rows, axis=0, dtype=dtype, out=rows).ravel()[:length]
+        rows = (np.append(counts, np.zeros(-length % lag, dtype)) if length % lag else counts).reshape(
+            -1, lag
+        )
+        counts = np.add.accumulate(rows, dtype=dtype, out=rows).ravel()[:length]
     return counts

@@ -50,9 +50,12 @@ def _exponent(sizes: Floats) -> Floats:
 def _shifted(numbers: Any, exponents: Any) -> Floats:
     """`numbers` × 10^`exponents`. Dividing by a power of ten gives 0.3, where 3 × 0.1 would not."""
     power = _POWERS[np.abs(exponents)]
-    if np.all(exponents >= 0):
+    is_negative = np.less(exponents, 0)
+    if not is_negative.any():
         return np.asarray(numbers * power)
-    return np.asarray(np.where(exponents < 0, numbers / power, numbers * power))
+    if is_negative.all():
+        return np.asarray(numbers / power)
+    return np.asarray(np.where(is_negative, numbers / power, numbers * power))
 
 
 def _extent(rows: Floats) -> tuple[Floats, Floats]:

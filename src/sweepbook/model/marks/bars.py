@@ -15,10 +15,12 @@ from sweepbook.model.styles import HATCHES, Style
 from sweepbook.model.values import format_in_full
 
 MOST_READ_ALOUD = 12
+_SIDES = on_axes("each", left="x", right="x")
 
 
 def _gaps(places: Floats) -> Floats:
-    return np.diff(np.sort(places))
+    rising = np.sort(places)
+    return rising[1:] - rising[:-1]
 
 
 class Bars(Mark):
@@ -55,7 +57,7 @@ class Bars(Mark):
 
     @classmethod
     def computed(cls, style: Style) -> tuple[ArraySpec, ...]:
-        return on_axes("each", left="x", right="x")
+        return _SIDES
 
     @classmethod
     def compute(cls, inputs: Inputs) -> Sequence[Floats]:
