@@ -7,8 +7,9 @@
 import { colorTable, levelOf } from "./geometry.js";
 
 const MOST_DOTS = 1024;
-/** None of what the prose gives its own images. */
-const UNSTYLED = "all:unset;position:absolute";
+
+/** With none of what the prose gives its own images. @param {string} tag */
+const unstyled = (tag) => Object.assign(document.createElement(tag), { style: "all:unset;position:absolute" });
 
 /**
  * For each dot along one side of a raster, the row or column that it shows; and the shares where they start and end.
@@ -96,11 +97,11 @@ export class Rasters {
       const before = this.#shown[at];
       if (before?.shape === shape && before.mark === mark && before.axes === axes) continue;
       const tag = mark.picture ? "img" : "canvas";
-      if (!layer.children[at]) layer.append(document.createElement(tag));
-      else if (!layer.children[at].matches(tag)) layer.children[at].replaceWith(document.createElement(tag));
+      if (!layer.children[at]) layer.append(unstyled(tag));
+      else if (!layer.children[at].matches(tag)) layer.children[at].replaceWith(unstyled(tag));
       const element = /** @type {HTMLCanvasElement & HTMLImageElement} */ (layer.children[at]);
       const [left, top, width, height] = mark.picture ? showPicture(element, mark) : paint(element, shape, mark, axes);
-      element.style.cssText = `${UNSTYLED};left:${left};top:${top};width:${width};height:${height};opacity:${shape.opacity}`;
+      Object.assign(element.style, { left, top, width, height, opacity: shape.opacity });
     }
     this.#shown = wanted;
   }
