@@ -5,6 +5,7 @@ weight, so that moving any one slider from end to end crosses only a few of them
 """
 
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import product
@@ -20,6 +21,7 @@ from sweepbook.sweep.column import Column
 
 TILE_BYTES = 60_000
 INLINE_BYTES = 20_000
+PROBE_BYTES = 8192
 DATA_PREFIX = b"document.currentScript.data="
 
 
@@ -56,9 +58,11 @@ def tile_shape(shape: tuple[int, ...], states: int) -> tuple[int, ...]:
 
 
 def _weight(column: Column[Any]) -> float:
-    """The mean size of an item, from a sample."""
+    """The mean size of an item, from a sample. One that gzip cannot shrink, such as a field, counts double."""
     sample = [column.pool[index] for index in range(0, len(column.pool), 1 + len(column.pool) // 200)]
-    return len(orjson.dumps(sample)) / len(sample)
+    text = orjson.dumps(sample)
+    is_dense = len(zlib.compress(text[:PROBE_BYTES], 1)) > 0.7 * PROBE_BYTES
+    return len(text) / len(sample) * (1 + is_dense)
 
 
 def _group(columns: Mapping[str, Column[Any]], shape: tuple[int, ...], assets: Assets) -> dict[str, Any]:
