@@ -32,7 +32,14 @@ from models import MODELS, Field
 
 PANELS = {"Panel": ("panel_embed.py",), "Panel, embed_json": ("panel_embed.py", "json")}
 OTHER_PEERS = {"Plotly frames": ("plotly_frames.py",), "numpy alone": ("bare_numpy.py",)}
-QUICK_MODELS = ["heat-50", "resonance-250", "ringing-10000", "point-over-field-50", "field-50"]
+QUICK_MODELS = [
+    "heat-50",
+    "resonance-250",
+    "ringing-10000",
+    "point-over-field-50",
+    "field-50",
+    "sharp-field-50",
+]
 ROWS = ["build", "bytes", "phone", "move", "jump"]
 LARGEST_FOR_PEERS = 10_000
 LARGEST_PAGE_FOR_A_PHONE = 3e6
@@ -200,7 +207,7 @@ def report(name, results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("models", nargs="*", metavar="MODEL", help=f"any of {', '.join(MODELS)}")
-    parser.add_argument("--quick", action="store_true", help="only Panel as a peer, and five of the models")
+    parser.add_argument("--quick", action="store_true", help="only Panel as a peer, and six of the models")
     parser.add_argument("--rows", default=",".join(ROWS), help="what to measure (default: %(default)s)")
     options = parser.parse_args()
     rows = options.rows.split(",")

@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 
 # Everything that is painted in each panel, in order, without the ids that differ from page to page.
 _PAINTED = """(panels) => panels.map((panel) =>
-    [...panel.querySelectorAll("path, image, .rasters > *, circle, span, p, li")]
+    [...panel.querySelectorAll("path, image, circle, span, p, li")]
     .filter((each) => !each.closest("defs, pattern, .katex") && each.checkVisibility())
     .filter((each) => each.tagName !== "path" || !/^(M0,0Z)?$/.test(each.getAttribute("d") ?? ""))
     .map((each) => {
@@ -15,8 +15,7 @@ _PAINTED = """(panels) => panels.map((panel) =>
         const group = getComputedStyle(each.parentNode.closest("g.trace") ?? each);
         const looks = ["fill", "stroke", "strokeWidth", "strokeDasharray", "opacity", "color", "left", "top"];
         const places = ["d", "transform", "x", "y", "width", "height"].map((name) => each.getAttribute(name));
-        const picture = each.href?.baseVal ?? each.src ?? each.toDataURL?.();
-        const contents = [picture, each.textContent, group.opacity];
+        const contents = [each.href?.baseVal, each.textContent, group.opacity];
         return [...contents, ...places, ...looks.map((name) => style[name])]
             .join(" ").replace(/url\\(.*?\\)/g, "hatch");
     }))"""

@@ -22,7 +22,7 @@ import sweepbook
 from sweepbook.cli import COMMANDS, main
 from sweepbook.model import styles
 from sweepbook.model.marks.text import ANCHORS
-from sweepbook.prose.label_index import slug
+from sweepbook.prose.page_labels import slug
 from sweepbook.settings import Settings
 from sweepbook.sweep.run import sweep
 from sweepbook.sweep.tables import table_text

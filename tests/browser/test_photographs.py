@@ -1,6 +1,7 @@
-"""A photograph moves as a small picture, and its exact pixels come when a reader asks for numbers."""
+"""A photograph moves as a small picture, and its exact pixels come when the controls rest."""
 
 import io
+import shutil
 
 import numpy as np
 import pytest
@@ -30,6 +31,7 @@ def photo(k):
     view = VIEWS[["whole", "whole", "cut", "near", "whole"][k]]
     return View(Panel(Image(drawn, opacity=0.8), Points(20, 100), **view))
 """
+SHOWS_JPEG = "() => document.querySelector('.plot-area image').href.baseVal.startsWith('data:image/jpeg')"
 
 
 @pytest.fixture(scope="module")
@@ -53,26 +55,37 @@ def test_a_picture_looks_as_the_exact_pixels_do_and_stands_only_for_a_photograph
 ):
     monkeypatch.setattr("sweepbook.publish.photographs.FEWEST_PIXELS", np.inf)
     plain = build(root, out=tmp_path / "plain", cache=False).out
-    quick, exact = (visit((each / "index.html").as_uri()) for each in (site, plain))
+    rough = shutil.copytree(site, tmp_path / "rough", ignore=shutil.ignore_patterns("*-pixels"))
+    quick, exact = (visit((each / "index.html").as_uri(), allow_errors=True) for each in (rough, plain))
     for k, is_picture in [(1, True), (2, True), (3, False), (0, True), (5, False), (4, False)]:
         for page in (quick, exact):
             move(page, "photo", "k", k)
             wait_for_state(page, "photo", [k], plotly=False)
-        assert quick.locator(".rasters img").count() == is_picture
+        assert quick.evaluate(SHOWS_JPEG) == is_picture
         one, other = (np.asarray(pixels(page, ".plot-area"), int) for page in (quick, exact))
         assert np.abs(one - other).mean() < 1.5
         assert differing(*(pixels(page, ".panels") for page in (quick, exact))) == 0
 
 
+def test_at_rest_every_pixel_is_exact(root, site, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("sweepbook.publish.photographs.FEWEST_PIXELS", np.inf)
+    plain = build(root, out=tmp_path / "plain", cache=False).out
+    quick, exact = (visit((each / "index.html").as_uri()) for each in (site, plain))
+    for k in (1, 2, 1):
+        for page in (quick, exact):
+            move(page, "photo", "k", k)
+            wait_for_state(page, "photo", [k])
+        quick.wait_for_function(f"!({SHOWS_JPEG})()")
+        assert pixels(quick, ".plot-area").tobytes() == pixels(exact, ".plot-area").tobytes()
+
+
 @pytest.mark.parametrize("alone", [False, True])
 def test_hover_and_the_table_give_the_exact_pixels(root, site, visit, tmp_path, alone):
     file = export_html(root, out=tmp_path / "alone").out / "photo.html" if alone else site / "index.html"
-    page, asked = visit(file.as_uri()), []
-    page.on("request", lambda request: asked.append(request.url))
+    page = visit(file.as_uri())
     for k in (1, 0):
         move(page, "photo", "k", k)
         wait_for_state(page, "photo", [k], plotly=False)
-    assert not [url for url in asked if "pixels" in url]
     page.locator(".plot-area").hover(position={"x": 200, "y": 150})
     tip = page.locator(".hovertext", has_not_text="…").text_content()
     column, row, *color = map(int, tip.replace(":", ",").split(","))

@@ -58,7 +58,7 @@ def tile_shape(shape: tuple[int, ...], states: int) -> tuple[int, ...]:
 
 
 def _weight(column: Column[Any]) -> float:
-    """The mean size of an item, from a sample. One that gzip cannot shrink, such as a field, counts double."""
+    """The mean size of an item, from a sample. One that gzip cannot shrink, as a field, counts double."""
     sample = [column.pool[index] for index in range(0, len(column.pool), 1 + len(column.pool) // 200)]
     text = orjson.dumps(sample)
     is_dense = len(zlib.compress(text[:PROBE_BYTES], 1)) > 0.7 * PROBE_BYTES

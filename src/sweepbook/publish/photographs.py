@@ -1,7 +1,7 @@
 """An image with more pixels than a panel can show, as a small picture for each state.
 
 A move needs only that picture, which is made as the first picture is. The exact pixels go in files of
-their own, which assets/script/figure/state.js fetches for hover and for the table of points.
+their own, which assets/script/figure/state.js fetches and draws once the controls rest.
 """
 
 import hashlib

@@ -46,21 +46,6 @@ function svgStroke(svg) {
   );
 }
 
-/** A raster is cut at the edges of its layer, and keeps its cells sharp. @param {HTMLCanvasElement | HTMLImageElement} raster @returns {Promise<Stroke>} */
-async function rasterStroke(raster) {
-  const { left, top, width, height } = raster.parentElement.getBoundingClientRect();
-  const globalAlpha = Number(raster.style.opacity);
-  const stroke = await imageStroke(createImageBitmap(raster), raster.getBoundingClientRect());
-  return (pen) => {
-    pen.save();
-    pen.beginPath();
-    pen.rect(left, top, width, height);
-    pen.clip();
-    stroke(Object.assign(pen, { globalAlpha, imageSmoothingEnabled: false }));
-    pen.restore();
-  };
-}
-
 /** Each word where the browser set it. @param {Text} node @returns {Stroke[]} */
 function textStrokes(node) {
   const { fontStyle, fontWeight, fontSize, fontFamily, color } = getComputedStyle(node.parentElement);
@@ -98,7 +83,6 @@ function strokesOf(node, pictures) {
   if (!(node instanceof Element) || node.matches(UNSEEN) || !node.getClientRects().length) return [];
   const box = node.getBoundingClientRect();
   if (node instanceof SVGSVGElement) return [svgStroke(node)];
-  if (node.matches(".rasters > *")) return box.width && box.height ? [rasterStroke(/** @type {HTMLCanvasElement} */ (node))] : [];
   if (node instanceof HTMLImageElement) return [imageStroke(node, box)];
   const style = getComputedStyle(node);
   const inside = () => [...node.childNodes].flatMap((child) => strokesOf(child, pictures));

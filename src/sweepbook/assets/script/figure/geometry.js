@@ -1,12 +1,13 @@
 // Shapes with their numbers put in, for both painters. draw/geometry.py does the same at build time.
 
 /** @import {Axes, Axis} from "./axis.js" */
-/** @import {ArraySource, Path, Point, Size, Symbols} from "./types.js" */
+/** @import {ArraySource, Path, Point, Raster, Size, Symbols} from "./types.js" */
 
 /** How far past the foot of a log axis a grounded path runs, as a share of the axis. */
 const BELOW_FOOT = 0.02;
 const DOT_ANGLES = Array.from({ length: 8 }, (_, at) => (at * Math.PI) / 3);
 const LEVELS = 255;
+const MOST_DOTS = 1024;
 
 /**
  * One coordinate of a shape's points in data units, with NaN for what has no place on the axis.
@@ -84,7 +85,7 @@ export function pathPoints(path, source, axes, size) {
 const tables = new Map();
 
 /** RGBA for each level of a colour map, and then clear. @param {string[]} stops */
-export function colorTable(stops) {
+function colorTable(stops) {
   if (!tables.has(String(stops))) {
     const table = new Uint8ClampedArray(4 * (LEVELS + 1));
     const channel = (stop, at) => Number.parseInt(`${stops[stop]}ff`.slice(1 + 2 * at, 3 + 2 * at), 16);
@@ -100,7 +101,7 @@ export function colorTable(stops) {
 }
 
 /** An index into a colour table. @param {number} share */
-export const levelOf = (share) => (share >= 1 ? LEVELS - 1 : share > 0 ? (share * (LEVELS - 1) + 0.5) | 0 : share <= 0 ? 0 : LEVELS);
+const levelOf = (share) => (share >= 1 ? LEVELS - 1 : share > 0 ? (share * (LEVELS - 1) + 0.5) | 0 : share <= 0 ? 0 : LEVELS);
 
 /** @param {number} share @param {Axes} axes */
 function mappedColor(share, axes) {
@@ -137,4 +138,67 @@ export function symbolPoints(shape, source, axes, [width, height]) {
     if (isInside(across, width) && isInside(up, height) && symbol.size > 0.25 && symbol.color) symbols.push(symbol);
   }
   return symbols;
+}
+
+/**
+ * For each dot along one side of a raster, the row or column that it shows; and the shares where they start and end.
+ * Cells of one size get a dot each.
+ * @param {ArrayLike<number>} numbers The cells' edges. @param {ArrayLike<number>} order @param {Axis} axis
+ */
+function cells(numbers, order, axis) {
+  let [edges, indices] = [Array.from(numbers, (edge) => axis.share(edge)), Array.from(order)];
+  if (edges[0] > edges.at(-1)) [edges, indices] = [edges.reverse(), indices.reverse()];
+  const [first, last] = [
+    edges.findIndex((edge, at) => at > 0 && edge > 0) - 1,
+    edges.findLastIndex((edge, at) => at < indices.length && edge < 1),
+  ];
+  if (first < 0 || last < first) return { indices: [], start: 0, end: 0 };
+  [edges, indices] = [edges.slice(first, last + 2), indices.slice(first, last + 1)];
+  const span = edges.at(-1) - edges[0];
+  const even = edges.every((edge, at) => Math.abs(edge - edges[0] - (span * at) / indices.length) < 1e-3);
+  if (even && indices.length <= MOST_DOTS && span < 3) return { indices, start: edges[0], end: edges.at(-1) };
+  const [start, end] = [Math.max(edges[0], 0), Math.min(edges.at(-1), 1)];
+  const length = Math.max(Math.round((end - start) * MOST_DOTS), 1);
+  let cell = 0;
+  const dots = Array.from({ length }, (_, dot) => {
+    while (cell < indices.length - 1 && edges[cell + 1] < start + ((dot + 0.5) * (end - start)) / length) cell++;
+    return indices[cell];
+  });
+  return { indices: dots, start, end };
+}
+
+/** @type {CanvasRenderingContext2D} */
+let canvas;
+
+/**
+ * A raster as a picture, with its sides as shares of the axes; null if none of it is in the box.
+ * @param {Raster} shape @param {ArraySource} source @param {Axes} axes
+ */
+export function rasterImage(shape, source, axes) {
+  if (source.isComplete === false) {
+    const parts = source.picture.split(" ");
+    const [left, top, width, height] = parts.slice(0, 4).map((percent) => Number.parseFloat(percent) / 100);
+    return { url: parts[4], left, right: left + width, bottom: 1 - top - height, top: 1 - top };
+  }
+  const columns = cells(source.array(shape.x_edges), source.array(shape.columns), axes.x);
+  const rows = cells(source.array(shape.y_edges), source.array(shape.rows), axes.y);
+  const [width, height] = [columns.indices.length, rows.indices.length];
+  if (!width || !height) return null;
+  const [values, stride, { z }] = [source.array(shape.values), source.array("x").length, axes];
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const table = shape.rgb ? null : new Uint32Array(colorTable(axes.stops).buffer);
+  for (let row = 0, dot = 0; row < height; row++) {
+    const offset = rows.indices[height - 1 - row] * stride;
+    for (let column = 0; column < width; column++, dot++) {
+      const at = offset + columns.indices[column];
+      pixels[dot] = table
+        ? table[levelOf(z.share(values[at]))]
+        : values[3 * at] | (values[3 * at + 1] << 8) | (values[3 * at + 2] << 16) | (255 << 24);
+    }
+  }
+  canvas ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  if (canvas.canvas.width !== width || canvas.canvas.height !== height) Object.assign(canvas.canvas, { width, height });
+  canvas.putImageData(image, 0, 0);
+  return { url: canvas.canvas.toDataURL(), left: columns.start, right: columns.end, bottom: rows.start, top: rows.end };
 }

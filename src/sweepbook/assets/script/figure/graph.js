@@ -1,11 +1,11 @@
-// Shapes as a Plotly graph that covers a panel's box: a scatter trace for each path or set of symbols.
+// Shapes as a Plotly graph that covers a panel's box: a scatter trace for each path or set of symbols, and an image for each raster.
 
 /** @import {Axes, Axis} from "./axis.js" */
 /** @import {MarkState, PanelState} from "./state.js" */
-/** @import {Path, Size, Symbols} from "./types.js" */
-import { pathColor, pathPoints, symbolPoints } from "./geometry.js";
+/** @import {Path, Raster, Size, Symbols} from "./types.js" */
+import { pathColor, pathPoints, rasterImage, symbolPoints } from "./geometry.js";
 import { setViewBox } from "./svg.js";
-import { swapRanges, swapTraces } from "./swap.js";
+import { swapImages, swapRanges, swapTraces } from "./swap.js";
 
 const CONFIG = { staticPlot: true };
 const SYMBOLS = { triangle: "triangle-up", cross: "x", ring: "circle-open", cap: "line-ew-open", arrowhead: "arrow" };
@@ -29,13 +29,10 @@ function plotted(values, axis) {
 /** Plotly hides a symbol that is out of the box by a hair. @param {number} value @param {number} share @param {Axis} axis */
 const keptInside = (value, share, axis) => (share > 1e-9 && share < 1 - 1e-9 ? value : axis.at(share < 0.5 ? 1e-9 : 1 - 1e-9));
 
-/** A band's colour depends on the colour axis, and no swap changes a fill. @param {MarkState} mark */
-const hasBands = (mark) => mark.data.shapes.some((shape) => shape.type === "path" && shape.band);
-
 export class Graph {
   /** Each colour as it is in the present theme. @type {Map<string, string>} */
   #colors = new Map();
-  /** What each mark was last drawn as. @type {Map<MarkState, object[]>} */
+  /** What each mark was last drawn as. @type {Map<MarkState, {traces: object[], images: object[]}>} */
   #drawn = new Map();
   /** @type {{state: PanelState, size: Size} | null} */
   #last = null;
@@ -99,12 +96,24 @@ export class Graph {
     return { mode: "markers", x: plotted(x, axes.x), y: plotted(y, axes.y), marker, cliponaxis: false };
   }
 
+  /** @param {Raster} shape @param {MarkState} mark @param {Axes} axes */
+  #images(shape, mark, axes) {
+    const image = rasterImage(shape, mark, axes);
+    if (!image) return [];
+    const { x, y } = axes;
+    const place = { x: x.start + image.left * x.span, y: y.start + image.top * y.span, xref: "x", yref: "y" };
+    const size = { sizex: Math.abs((image.right - image.left) * x.span), sizey: Math.abs((image.top - image.bottom) * y.span) };
+    return [{ source: image.url, ...place, ...size, sizing: "stretch", layer: "below", opacity: shape.opacity }];
+  }
+
   /** @param {MarkState} mark @param {Axes} axes @param {Size} size */
-  #traces(mark, axes, size) {
-    return mark.data.shapes.flatMap((shape) => {
+  #parts(mark, axes, size) {
+    const { shapes } = mark.data;
+    const traces = shapes.flatMap((shape) => {
       if (shape.type === "path") return [this.#pathTrace(shape, mark, axes, size)];
       return shape.type === "symbols" ? [/** @type {object} */ (this.#symbolsTrace(shape, mark, axes, size))] : [];
     });
+    return { traces, images: shapes.flatMap((shape) => (shape.type === "raster" ? this.#images(shape, mark, axes) : [])) };
   }
 
   /** @param {PanelState} state @param {Size} exactSize */
@@ -114,19 +123,21 @@ export class Graph {
     const last = String(this.#last?.size) === String(size) && this.#last.state;
     const sameAxes = last && last.layoutText === state.layoutText;
     const before = sameAxes ? this.#drawn : new Map();
-    this.#drawn = new Map(state.stacked.map((mark) => [mark, before.get(mark) ?? this.#traces(mark, state.axes, size)]));
+    this.#drawn = new Map(state.stacked.map((mark) => [mark, before.get(mark) ?? this.#parts(mark, state.axes, size)]));
     this.#last = { state, size };
-    const traces = [...this.#drawn.values()].flat();
+    const parts = [...this.#drawn.values()];
+    const [traces, images] = [parts.flatMap((each) => each.traces), parts.flatMap((each) => each.images)];
     const ranges = { xaxis: axisLayout(state.axes.x), yaxis: axisLayout(state.axes.y) };
     const swapped =
       last?.marksText === state.marksText &&
-      (sameAxes || (!state.marks.some(hasBands) && swapRanges(this.element, ranges))) &&
+      (sameAxes || (!images.length && !state.axes.z && swapRanges(this.element, ranges))) &&
+      swapImages(this.element, images) &&
       swapTraces(this.element, traces);
     if (swapped) return;
     const clear = "rgba(0,0,0,0)";
     const frame = { margin: { t: 0, r: 0, b: 0, l: 0 }, paper_bgcolor: clear, plot_bgcolor: clear, showlegend: false };
-    const layout = { ...ranges, ...frame, width: size[0], height: size[1], datarevision: ++this.#revision };
-    // Without a trace Plotly makes no axes.
+    const layout = { ...ranges, ...frame, width: size[0], height: size[1], images, datarevision: ++this.#revision };
+    // Without a trace Plotly makes no place for images.
     this.plotly.react(this.element, traces.length ? traces : [{ x: [Number.NaN], y: [Number.NaN] }], layout, CONFIG);
     for (const svg of this.element.querySelectorAll("svg.main-svg")) setViewBox(/** @type {SVGElement} */ (svg), size);
   }

@@ -82,8 +82,6 @@ function numbersAt(mark, { entry }) {
 export class Hover {
   /** @type {Pointer | null} */
   #pointer = null;
-  /** Whether a photograph's pixels are on their way. */
-  #fetching = false;
   #tip = Object.assign(document.createElement("span"), { className: "hovertext" });
   #dot = Object.assign(document.createElement("span"), { className: "hover-dot" });
 
@@ -111,15 +109,6 @@ export class Hover {
     area.addEventListener("pointercancel", leave);
   }
 
-  /** One at a time, since the states that pass under the pointer may be many. After a failure, its next move tries again. @param {MarkState} mark */
-  async #complete(mark) {
-    if (this.#fetching) return;
-    this.#fetching = true;
-    await mark.complete().catch(() => {});
-    this.#fetching = false;
-    if (mark.isComplete) this.update();
-  }
-
   /** Show what is under the pointer now. */
   update() {
     const [pointer, state] = [this.#pointer, this.shown()];
@@ -133,7 +122,6 @@ export class Hover {
       return this.#dot.remove();
     }
     const { mark, pick } = best;
-    if (!mark.isComplete) this.#complete(mark);
     const at = (name, axis) =>
       Math.max(0, Math.min(1, axis.share(mark.array(name)[pick.entry(mark.data.hover === "bar" ? "x" : name)]) || 0));
     const { x, y } = state.axes;

@@ -5,13 +5,16 @@ import { find, findAll, setText } from "../page/dom.js";
 import { fill, MarkPanel } from "./panel.js";
 import { wordsOf } from "./state.js";
 
-const { loadOnce, page } = sweepbook;
+const { loadOnce, page, persist } = sweepbook;
 
 export class Figure {
   /** The frame that is shown. @type {Frame | undefined} */
   frame;
   /** By the panel's number, what the bundle `whole` made of its whole figures. @type {Map<number, any>} */
   wholes = new Map();
+  /** The frame at which the controls last came to rest. @type {Frame | undefined} */
+  #resting;
+  #refining = Promise.resolve();
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -44,6 +47,15 @@ export class Figure {
       fill(element.firstElementChild, html(title));
       if (alt) setText(find(element, ".panel-alt"), alt);
     });
+  }
+
+  /** Draw photographs exactly, now that the controls rest. One state's pixels travel at a time, since they are megabytes. */
+  refine() {
+    this.#resting = this.frame;
+    const refineNow = async () => {
+      if (this.#resting === this.frame) await Promise.all(this.panels.map((panel) => panel.refine()));
+    };
+    this.#refining = this.#refining.then(() => persist(refineNow));
   }
 
   /** Load Plotly, and let it take the marks over. */

@@ -1,4 +1,4 @@
-// A panel of marks. Its words and axes are HTML; its rasters are canvases; its other shapes are SVG until Plotly takes them over.
+// A panel of marks. Its words and axes are HTML; its shapes are painted as SVG until Plotly takes them over.
 
 /** @import {Frame} from "../types.js" */
 /** @import {MarkState} from "./state.js" */
@@ -7,7 +7,6 @@ import { find } from "../page/dom.js";
 import { Graph } from "./graph.js";
 import { guidesMarkup } from "./guides.js";
 import { Hover } from "./hover.js";
-import { Rasters } from "./rasters.js";
 import { PanelState } from "./state.js";
 import { labelsMarkup, setViewBox, shapesMarkup, swatchMarkup } from "./svg.js";
 
@@ -31,6 +30,8 @@ export class MarkPanel {
   ghost = null;
   /** The marks that the SVG shows, from the back to the front. @type {MarkState[]} */
   #painted = [];
+  /** The photographs that `refine` has drawn. @type {WeakSet<MarkState>} */
+  #exact = new WeakSet();
 
   /** @param {HTMLElement} element @param {number} number @param {string} prefix For the ids in it. */
   constructor(element, number, prefix) {
@@ -40,7 +41,6 @@ export class MarkPanel {
     this.plot = find(element, ".plot");
     this.area = find(element, ".plot-area");
     this.svg = /** @type {SVGElement} */ (element.querySelector("svg.marks"));
-    this.rasters = new Rasters(this.svg);
     this.labels = find(element, ".labels");
     this.zTitle = find(element, ".z-title");
     this.legend = find(element, "ul.legend");
@@ -81,6 +81,14 @@ export class MarkPanel {
     if (this.state) this.#draw();
   }
 
+  /** Fetch the exact pixels of its photographs, and draw those in place of their pictures. */
+  async refine() {
+    const rough = this.state.marks.filter((mark) => mark.picture && !this.#exact.has(mark));
+    await Promise.all(rough.map((mark) => mark.complete()));
+    for (const mark of rough) this.#exact.add(mark);
+    if (rough.some((mark) => this.state.marks.includes(mark))) this.redraw();
+  }
+
   /** Let Plotly draw from now on. @param {typeof Plotly} plotly */
   takeOver(plotly) {
     if (this.graph) return;
@@ -93,7 +101,6 @@ export class MarkPanel {
   #draw() {
     const { state, size } = this;
     if (!size[0] || !size[1]) return;
-    this.rasters.draw(state);
     if (this.graph) {
       this.graph.draw(state, size);
       this.svg.remove();

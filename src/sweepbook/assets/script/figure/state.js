@@ -33,7 +33,7 @@ export class MarkState {
   /** Fetch the numbers that are not here. */
   async complete() {
     const at = this.names.indexOf("rgb");
-    if (!this.isComplete) this.unpacked[at] = unpack(await sweepbook.loadOnce(this.packed[at]));
+    if (!this.isComplete) this.unpacked[at] = unpack(await sweepbook.load(this.packed[at]));
   }
 
   /** An array as it was kept, with indices for its words. @param {string} name */

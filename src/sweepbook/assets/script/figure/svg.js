@@ -1,9 +1,9 @@
-// Paths, symbols and labels as markup. It moves the first picture until Plotly is here, and paints ghosts and swatches.
+// Shapes as SVG markup. It moves the first picture until Plotly is here, and paints ghosts and swatches.
 
 /** @import {Axes} from "./axis.js" */
-/** @import {ArraySource, Labels, MarkData, Path, Shape, Size, Symbols} from "./types.js" */
+/** @import {ArraySource, Labels, MarkData, Path, Raster, Shape, Size, Symbols} from "./types.js" */
 import { UNIT_AXES } from "./axis.js";
-import { cornersOf, isInside, pathColor, pathPoints, symbolPoints } from "./geometry.js";
+import { cornersOf, isInside, pathColor, pathPoints, rasterImage, symbolPoints } from "./geometry.js";
 
 /** Paths are cut this many pixels outside the box, where no stroke along the cut can show. */
 const OVERHANG = 24;
@@ -83,6 +83,15 @@ function symbolsMarkup(shape, source, axes, size) {
   return `<g fill-opacity="${shape.opacity}" stroke-opacity="${shape.opacity}" ${pen}>${paths}</g>`;
 }
 
+/** @param {Raster} shape @param {ArraySource} source @param {Axes} axes @param {Size} size */
+function rasterMarkup(shape, source, axes, [width, height]) {
+  const image = rasterImage(shape, source, axes);
+  if (!image) return "";
+  const { url, left, right, bottom, top } = image;
+  const place = `x="${left * width}" y="${(1 - top) * height}" width="${(right - left) * width}" height="${(top - bottom) * height}"`;
+  return `<svg><image href="${url}" ${place} opacity="${shape.opacity}" preserveAspectRatio="none" style="image-rendering:pixelated"/></svg>`;
+}
+
 /**
  * What goes inside an <svg> whose view box is the box of this size. Its ids start with `prefix`.
  * @param {Shape[]} shapes @param {ArraySource} source @param {Axes} axes @param {Size} size @param {string} prefix
@@ -90,7 +99,8 @@ function symbolsMarkup(shape, source, axes, size) {
 export function shapesMarkup(shapes, source, axes, size, prefix) {
   const parts = shapes.map((shape, at) => {
     if (shape.type === "path") return pathMarkup(shape, source, axes, size, `${prefix}-${at}`);
-    return shape.type === "symbols" ? symbolsMarkup(shape, source, axes, size) : "";
+    if (shape.type === "symbols") return symbolsMarkup(shape, source, axes, size);
+    return shape.type === "raster" ? rasterMarkup(shape, source, axes, size) : "";
   });
   return parts.join("");
 }

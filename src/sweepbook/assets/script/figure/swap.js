@@ -4,6 +4,8 @@
 // drawing. So these call the steps of Plotly's pipeline that new numbers need, which only our own pinned bundle allows.
 // Each returns false where only a full redraw will do. tests/browser/test_marks.py checks that `react` draws the same.
 
+const XLINK = "http://www.w3.org/1999/xlink";
+
 /** @typedef {HTMLElement & Record<string, any>} PlotlyGraph */
 
 /** @param {PlotlyGraph} graph @param {Record<string, {type: string, range: number[]}>} axes */
@@ -14,6 +16,23 @@ export function swapRanges(graph, axes) {
     graph.layout[name].range = graph._fullLayout[name].range = range;
     graph._fullLayout[name].setScale();
   }
+  return true;
+}
+
+/** @param {PlotlyGraph} graph @param {Record<string, any>[]} images */
+export function swapImages(graph, images) {
+  const before = graph.layout.images ?? [];
+  const isInPlace = (image, at) => ["x", "y", "sizex", "sizey"].every((key) => image[key] === before[at][key]);
+  if (images.length !== before.length || !images.every(isInPlace)) return false;
+  if (images.every((image, at) => image === before[at])) return true;
+  for (const element of /** @type {NodeListOf<any>} */ (graph.querySelectorAll(".imagelayer image"))) {
+    const { _index } = element.__data__;
+    const { source } = images[_index];
+    graph._fullLayout.images[_index].source = source;
+    if (element._imgSrc !== source) element.setAttributeNS(XLINK, "xlink:href", source);
+    element._imgSrc = source;
+  }
+  graph.layout.images = images;
   return true;
 }
 

@@ -106,6 +106,9 @@ export interface MarkData {
 /** Whatever gives shapes their numbers. */
 export interface ArraySource {
   array(name: string): ArrayLike<number> | undefined;
+  /** While this is false, `picture` stands in for a photograph's pixels. */
+  isComplete?: boolean;
+  picture?: string;
 }
 
 export type Size = [width: number, height: number];

@@ -267,6 +267,7 @@ export class Illustration {
       if (this.playing || !this.#drawn || !same(this.state, this.shown)) return;
       const sentence = root.querySelector(".sentence");
       if (this.#touched && sentence) root.querySelector(".announcer")?.replaceChildren(visibleText(sentence).trim());
+      figure?.refine();
       await this.#prefetch([...this.fields.keys()].sort((a, b) => Number(b === this.activeAxis) - Number(a === this.activeAxis)));
       if (figure) this.#enhanced ??= persist(() => figure.enhance());
     }, REST_MS);

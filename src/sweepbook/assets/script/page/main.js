@@ -4,7 +4,7 @@ import { linkTo, parameters, writeAddress } from "./address.js";
 import { findAll, visibleText } from "./dom.js";
 import { Illustration } from "./illustration.js";
 import { holdHeight, wrapStage } from "./layout.js";
-import { loadOnce, persist } from "./load.js";
+import { load, loadOnce, persist } from "./load.js";
 import { showLinked, startContents, startHistory } from "./navigation.js";
 import { page, word } from "./settings.js";
 import { startPrinting, startTheme } from "./theme.js";
@@ -13,7 +13,7 @@ import { cloneTemplate, loadTool, showToolNote, startTools } from "./tools.js";
 /** @type {Illustration[]} */
 const illustrations = [];
 
-export const api = { cloneTemplate, illustrations, linkTo, loadOnce, page, persist, showToolNote, visibleText, word };
+export const api = { cloneTemplate, illustrations, linkTo, load, loadOnce, page, persist, showToolNote, visibleText, word };
 
 /** As they near the screen, start each illustration, and load the bundle that an element names in `data-script`. */
 function startWhenNear() {
