@@ -2,6 +2,7 @@
 
 /** @import {Axes, Axis} from "./axis.js" */
 /** @import {ArraySource, Path, Point, Raster, Size, Symbols} from "./types.js" */
+import { levelsUrl, pngUrl } from "./raster_url.js";
 
 /** How far past the foot of a log axis a grounded path runs, as a share of the axis. */
 const BELOW_FOOT = 0.02;
@@ -167,9 +168,6 @@ function cells(numbers, order, axis) {
   return { indices: dots, start, end };
 }
 
-/** @type {CanvasRenderingContext2D} */
-let canvas;
-
 /**
  * A raster as a picture, with its sides as shares of the axes; null if none of it is in the box.
  * @param {Raster} shape @param {ArraySource} source @param {Axes} axes
@@ -185,20 +183,16 @@ export function rasterImage(shape, source, axes) {
   const [width, height] = [columns.indices.length, rows.indices.length];
   if (!width || !height) return null;
   const [values, stride, { z }] = [source.array(shape.values), source.array("x").length, axes];
-  const image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
-  const table = shape.rgb ? null : new Uint32Array(colorTable(axes.stops).buffer);
+  const dots = shape.rgb ? new Uint32Array(width * height) : new Uint8Array(width * height);
   for (let row = 0, dot = 0; row < height; row++) {
     const offset = rows.indices[height - 1 - row] * stride;
     for (let column = 0; column < width; column++, dot++) {
       const at = offset + columns.indices[column];
-      pixels[dot] = table
-        ? table[levelOf(z.share(values[at]))]
-        : values[3 * at] | (values[3 * at + 1] << 8) | (values[3 * at + 2] << 16) | (255 << 24);
+      dots[dot] = shape.rgb
+        ? values[3 * at] | (values[3 * at + 1] << 8) | (values[3 * at + 2] << 16) | (255 << 24)
+        : levelOf(z.share(values[at]));
     }
   }
-  canvas ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  if (canvas.canvas.width !== width || canvas.canvas.height !== height) Object.assign(canvas.canvas, { width, height });
-  canvas.putImageData(image, 0, 0);
-  return { url: canvas.canvas.toDataURL(), left: columns.start, right: columns.end, bottom: rows.start, top: rows.end };
+  const url = dots instanceof Uint32Array ? pngUrl(dots, width) : levelsUrl(dots, colorTable(axes.stops), width);
+  return { url, left: columns.start, right: columns.end, bottom: rows.start, top: rows.end };
 }

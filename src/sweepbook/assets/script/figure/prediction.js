@@ -27,17 +27,25 @@ function windowsOf(width, weights) {
   });
 }
 
+/** @typedef {ReturnType<typeof windowsOf>[number]} Window */
+
+/** Restore a run of cells that share a window. @param {Int32Array} cells @param {number} start @param {number} end @param {Window} window */
+function restoreRun(cells, start, end, { backs, weights }) {
+  for (let at = start; at < end; at++) {
+    let sum = 1 << (SHIFT - 1);
+    for (let each = 0; each < backs.length; each++) sum = (sum + Math.imul(weights[each], cells[at - backs[each]])) | 0;
+    cells[at] += sum >> SHIFT;
+  }
+}
+
 /** The grid, from what these weights missed. @param {Float64Array} missed @param {number} width @param {number[]} allWeights */
 export function restored(missed, width, allWeights) {
   const [cells, windows] = [new Int32Array(missed), windowsOf(width, allWeights)];
-  for (let row = 0, at = 0; at < cells.length; row++) {
-    for (let column = 0; column < width; column++, at++) {
-      let first = 0;
-      while (row < windows[first].up || column < windows[first].left || column >= windows[first].end) first++;
-      const { backs, weights } = windows[first];
-      let sum = 1 << (SHIFT - 1);
-      for (let each = 0; each < backs.length; each++) sum = (sum + Math.imul(weights[each], cells[at - backs[each]])) | 0;
-      cells[at] += sum >> SHIFT;
+  for (let row = 0; row * width < cells.length; row++) {
+    for (let column = 0, end = 0; column < width; column = end) {
+      const window = windows.find((each) => row >= each.up && column >= each.left && column < each.end);
+      end = window === windows[0] ? window.end : column + 1;
+      restoreRun(cells, row * width + column, row * width + end, window);
     }
   }
   return new Float64Array(cells);
