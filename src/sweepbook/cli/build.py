@@ -2,7 +2,6 @@
 
 import argparse
 import time
-import zlib
 from typing import TYPE_CHECKING
 
 from sweepbook.cli.options import add_book, add_common_options, common_options, print_messages
@@ -24,16 +23,6 @@ def _size(count: int) -> str:
 
 def report(built: "Built") -> None:
     """Print the warnings and notes, then each page's states and weight."""
-
-    from concurrent.futures import ThreadPoolExecutor
-
-    def zipped_size(name: str) -> int:
-        content = built.output.files[name]
-        return len(zlib.compress(content if isinstance(content, bytes) else content.read_bytes()))
-
-    names = {name for page in built.output.pages for name in page.first}
-    with ThreadPoolExecutor() as threads:
-        zipped = dict(zip(names, threads.map(zipped_size, names), strict=True))
     print_messages("warning", built.warnings)
     print_messages("note", built.notes)
     rows = [("page", "illustrations", "states", "first load (gzip)", "frames (on disk)")] + [
@@ -41,7 +30,7 @@ def report(built: "Built") -> None:
             p.url,
             str(p.illustrations),
             f"{p.states:,}",
-            _size(sum(zipped[n] for n in p.first)),
+            _size(p.first),
             _size(p.frames),
         )
         for p in built.output.pages

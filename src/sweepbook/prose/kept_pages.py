@@ -57,7 +57,7 @@ class KeptPages:
         rendered = RenderedPage(
             page=page,
             division=self._index.divisions[page.url],
-            html=Markup(html, "utf-8"),
+            encoded=html,
             headings=tuple(Heading(level, id, text, Markup(markup)) for level, id, text, markup in headings),
             illustrations=(),
             has_maths=has_maths,

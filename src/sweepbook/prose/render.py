@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from markupsafe import Markup
-
 from sweepbook.errors import suggest
 from sweepbook.prose import citations, elements, footnotes, formulas, links, listings, references
 from sweepbook.prose.bibliography import Bibliography
@@ -94,7 +92,7 @@ def _rendered(renderer: PageRenderer, page: Page) -> RenderedPage:
     return RenderedPage(
         page=page,
         division=renderer.book.label_index.divisions[page.url],
-        html=Markup(html),
+        encoded=html.encode(),
         headings=tuple(renderer.headings),
         illustrations=tuple(renderer.illustrations),
         has_maths=renderer.has_maths,

@@ -53,7 +53,8 @@ class Heading(NamedTuple):
 class RenderedPage:
     page: Page
     division: Division
-    html: Markup
+    encoded: bytes
+    """Its HTML in UTF-8, as it is kept, hashed and searched for letters."""
     headings: tuple[Heading, ...]
     illustrations: tuple[PlacedIllustration, ...]
     has_maths: bool
@@ -66,9 +67,8 @@ class RenderedPage:
         return self.division.chapter
 
     @cached_property
-    def encoded(self) -> bytes:
-        """`html` in UTF-8."""
-        return self.html.encode()
+    def html(self) -> Markup:
+        return Markup(self.encoded, "utf-8")
 
 
 @dataclass(eq=False)

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Mapping, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -27,6 +29,17 @@ def content_hash(*parts: bytes) -> str:
     for part in parts:
         hashed.update(part)
     return hashed.hexdigest()[:12]
+
+
+def zipped_sizes(files: Mapping[str, bytes], known: MutableMapping[str, str]) -> dict[str, int]:
+    """Each file's size under gzip. `known` keeps sizes between builds."""
+    keys = {name: content_hash(content) for name, content in files.items()}
+    new = {key: files[name] for name, key in keys.items() if key not in known}
+    with ThreadPoolExecutor() as threads:
+        known.update(
+            zip(new, threads.map(lambda data: str(len(zlib.compress(data))), new.values()), strict=True)
+        )
+    return {name: int(known[key]) for name, key in keys.items()}
 
 
 def _joined(files: Iterable[Path]) -> str:

@@ -1,13 +1,13 @@
 """A book's pages for the web, which the site and one-file pages are both made from."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from sweepbook.book import Book
 from sweepbook.prose import Medium, PlacedIllustration, RenderedPage
 from sweepbook.publish import live
-from sweepbook.publish.assets import STYLES, Assets
+from sweepbook.publish.assets import STYLES, Assets, zipped_sizes
 from sweepbook.publish.contents import by_part, numbered
 from sweepbook.publish.downloads import Download
 from sweepbook.publish.figure_frames import add_figure_frames
@@ -170,12 +170,17 @@ class WebPages:
         }
         return self.env.get_template(template).render(context | more).encode()
 
-    def weight(self, page: RenderedPage) -> PageWeight:
-        sweeps = dict.fromkeys(ill.sweep for ill in page.illustrations)
-        first = (page.page.url, *self._styles(page), self.assets.scripts["page"])
-        stores = [store for ill in page.illustrations for store in self._frames(ill).values()]
-        frames = sum({name: size for store in stores for name, size in store.sizes.items()}.values())
-        return PageWeight(page.page.url, len(sweeps), sum(sweep.grid.size for sweep in sweeps), first, frames)
+    def weights(self, files: Mapping[str, bytes]) -> Iterator[PageWeight]:
+        """Each page's states and bytes, given the site's files."""
+        first = [(page.page.url, *self._styles(page), self.assets.scripts["page"]) for page in self.rendered]
+        with memo(self.book.store, "sizes") as known:
+            zipped = zipped_sizes({url: files[url] for urls in first for url in urls}, known)
+        for page, urls in zip(self.rendered, first, strict=True):
+            sweeps = dict.fromkeys(ill.sweep for ill in page.illustrations)
+            stores = [store for ill in page.illustrations for store in self._frames(ill).values()]
+            frames = sum({name: size for store in stores for name, size in store.sizes.items()}.values())
+            states = sum(sweep.grid.size for sweep in sweeps)
+            yield PageWeight(page.page.url, len(sweeps), states, sum(zipped[url] for url in urls), frames)
 
     def __iter__(self) -> Iterator[tuple[str, bytes]]:
         home = next((page for page in self.rendered if page.page.url == HOME), None)

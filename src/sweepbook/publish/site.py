@@ -73,7 +73,7 @@ class SiteWriter(Writer):
         warnings = [warning for page in pages.rendered for warning in page.warnings]
         said = set(map(str, warnings))
         lacks = [f"In the EPUB: {text}" for text in dict.fromkeys(map(str, in_epub)) if text not in said]
-        weights = tuple(map(pages.weight, pages.rendered))
+        weights = tuple(pages.weights(made))
         return Output(
             for_hosts | files,
             tuple(warnings),

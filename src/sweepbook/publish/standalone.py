@@ -72,7 +72,7 @@ def one_file(
     texts = [excerpt.html, *excerpt.works, *(note for _, note in excerpt.notes)]
     has_maths = any("katex" in text for text in texts)
     inlined = replace(placed, slots=tuple(slot.map(excerpt.with_outputs) for slot in placed.slots))
-    alone = replace(page, html=excerpt.html, illustrations=(inlined,), has_maths=has_maths)
+    alone = replace(page, encoded=excerpt.html.encode(), illustrations=(inlined,), has_maths=has_maths)
     more = {"base": "", "excerpt": excerpt, "embed": Embedder(pages), "in_cell": in_cell, "first_files": []}
     return pages.render("standalone.html", page.page.url, alone, None, **more), excerpt.warnings
 

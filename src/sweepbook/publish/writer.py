@@ -11,12 +11,12 @@ from sweepbook.publish.output import Files
 
 
 class PageWeight(NamedTuple):
-    """`first` is what a browser fetches to show the page; `frames` counts the bytes that it can ask for."""
+    """`first` counts the gzipped bytes that show the page, and `frames` the bytes that it can ask for."""
 
     url: str
     illustrations: int
     states: int
-    first: tuple[str, ...]
+    first: int
     frames: int
 
 
