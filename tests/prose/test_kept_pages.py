@@ -48,7 +48,7 @@ BOOK = {
     "@book{second, author={Noether}, year=1918, title={Two}}",
     "model.py": "from sweepbook import *\n@illustration('wave', k=Slider(1, ‹3¦2›))\n"
     "def wave(k): return View(values={'top': k + ‹1¦2›})",
-    "templates/blocks/aside.html": '<aside id="‹one¦two›">{{ body }} ‹¦{{ number }}›</aside>',
+    "templates/blocks/aside.html": '<aside id="‹one¦two›">{{ settings.title }} ‹¦{{ number }}›</aside>',
     "pyproject.toml": "[tool.sweepbook]\nwords = {theorem = '‹Satz¦Lemma›'}\nprofile = [‹¦'lab'›]\n"
     "macros = {mine = 'm'}",
 }

@@ -23,8 +23,9 @@ def _files_key(book: BookContext) -> str:
 def _book_key(book: BookContext) -> str:
     """A digest of what any page may read in `book`, but for sweeps and other pages, which are recorded."""
     index = book.label_index
+    # The templates' settings also have the title that a book takes from its first page.
     return digest(
-        (book.settings, book.addresses, sorted(book.files), book.bibliography.files),
+        (book.env.globals["settings"], book.addresses, sorted(book.files), book.bibliography.files),
         (index.labels, index.equations, index.citations, index.macros),
     )
 
