@@ -24,6 +24,8 @@ BOOK = {
     "content/g.md": "---\nchapter: 9\n---\n/// theorem\n///\n\n/// aside\n///",
     "content/include.md": "```{include} _part.md\n```\n\n$$i \\label{eq-i}$$",
     "content/_part.md": "‹Words¦$$p \\label{p}$$›\n\n## ‹Early¦Late› {#sec-p}",
+    "content/asks.md": "/// profile | teacher\n{{< include answers.md >}}\n///",
+    "content/answers.md": "‹¦The answer is 42.›",
     "content/to_section.md": "See @sec-a.",
     "content/to_included.md": "See @sec-p.",
     "content/to_equation.md": "See \\eqref{eq-a}.",
@@ -60,7 +62,7 @@ def write(root, name, made):
     """A file with the edits in `made`. One with no text is absent."""
     text = EDIT.sub(lambda found: found[1 + ((name, found.start()) in made)], BOOK[name])
     (root / name).parent.mkdir(parents=True, exist_ok=True)
-    (root / name).write_text(text + "\n") if text else (root / name).unlink()
+    (root / name).write_text(text + "\n") if text else (root / name).unlink(missing_ok=True)
 
 
 def site(root, *, cache):

@@ -139,7 +139,7 @@ def _page(
     title, (tree, notebook) = titled()
     profiles, is_marked = tuple(sorted(parser.profiles)), is_marked_unnumbered(tree)
     placements, included = placements_in(tree, file), tuple(parser.included)
-    key = "" if notebook or included else key
+    key = "" if notebook or parser.reads_files else key
     if known is not None and key and not placements:
         known[key] = orjson.dumps([title, profiles, is_marked]).decode()
     return Page(

@@ -57,7 +57,9 @@ class PageParser:
         known: MutableMapping[str, str] | None = None,
     ) -> None:
         self.file, self.dialect, self.root = file, dialect, root
-        self._known, self._reads_files = known, False
+        self._known = known
+        self.reads_files = False
+        """Whether it has looked for another file, be that there or not."""
         self.included: list[str] = []
         self._including = [file]
         self._env: dict[str, Any] = {"file": file, "language": language, "dialect": dialect}
@@ -99,7 +101,7 @@ class PageParser:
             self._env.update(env)
             return from_data(tree)
         tree = self.joined([(text, first_line)], prune=False)
-        if not self._reads_files:
+        if not self.reads_files:
             with suppress(TypeError):  # A tree may be too deep for JSON.
                 self._known[key] = orjson.dumps([as_data(tree), self._state()]).decode()
         return tree
@@ -154,7 +156,7 @@ class PageParser:
 
     def read(self, path: str, line: int) -> tuple[str, str]:
         """The path from the book's folder and the text of a file that this one includes."""
-        self._reads_files = True
+        self.reads_files = True
         where, root = Where(self.file, line), (self.root or Path()).resolve()
         folder = root / "content" if path.startswith("/") else (root / self._including[-1]).parent
         file = (folder / path.lstrip("/")).resolve()
