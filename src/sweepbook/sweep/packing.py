@@ -83,7 +83,7 @@ def _precision(rows: Floats, spec: ArraySpec, scale: Scale, window: Floats) -> t
     drawn = scale.forward(np.stack([low, high], axis=1))
     visible = np.diff(np.where(np.isfinite(window), window, drawn))[:, 0]
     span = np.minimum(np.diff(drawn)[:, 0], np.where(visible > 0, visible, np.inf))
-    step = span / (FIELD_STEPS if spec.keep == "field" and spec.levels is None else CURVE_STEPS)
+    step = span / _steps(spec)
     if spec.levels:
         # A hundred steps between the closest lines, however tall the rest of the surface is.
         step = np.minimum(step, np.nanmin(np.diff(scale.forward(spec.levels)), initial=np.inf) / 100)
@@ -107,11 +107,15 @@ def _precision(rows: Floats, spec: ArraySpec, scale: Scale, window: Floats) -> t
     return _exponent(np.nan_to_num(least, nan=1)) - digits + 1, digits
 
 
-def _differs_far_down(rows: Floats) -> NDArray[np.bool_]:
+def _steps(spec: ArraySpec) -> int:
+    return FIELD_STEPS if spec.keep == "field" and spec.levels is None else CURVE_STEPS
+
+
+def _differs_far_down(rows: Floats, spec: ArraySpec) -> NDArray[np.bool_]:
     """Which rows span more than round-off, yet too little for `MOST_DIGITS` to draw them."""
     low, high = _extent(rows)
     steps = (high - low) / 10.0 ** (_exponent(np.maximum(-low, high)) - MOST_DIGITS + 1)
-    return np.asarray((steps > 2) & (steps < CURVE_STEPS))
+    return np.asarray((steps > 2) & (steps < _steps(spec)))
 
 
 def _counted(rows: Floats, finest: Integers, digits: Integers) -> Floats:
@@ -157,7 +161,7 @@ def pack_rows(
     whole = whole_rows(rows)
     precision = _precision(rows, spec, scale, np.array([[-np.inf, np.inf]]) if window is None else window)
     finest, digits = (np.where(whole, 0, part) for part in precision)
-    usable = (np.abs(finest) <= 290) & (whole | ~_differs_far_down(rows))
+    usable = (np.abs(finest) <= 290) & (whole | ~_differs_far_down(rows, spec))
     finest, digits = (np.where(usable, part, 0).astype(int)[:, None] for part in (finest, digits))
     counts = _counted(rows, finest, digits)
     for level in () if spec.levels is None else spec.levels or (0,):
