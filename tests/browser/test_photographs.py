@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from drawn_panels import differing, move, pixels, wait_for_state
 from PIL import Image
-from support import write_files
+from playwright.sync_api import expect
+from support import served, write_files
 
 from sweepbook import build, export_html
 
@@ -31,7 +32,8 @@ def photo(k):
     view = VIEWS[["whole", "whole", "cut", "near", "whole"][k]]
     return View(Panel(Image(drawn, opacity=0.8), Points(20, 100), **view))
 """
-SHOWS_JPEG = "() => document.querySelector('.plot-area image').href.baseVal.startsWith('data:image/jpeg')"
+SHOWS_JPEG = """(within) =>
+    document.querySelector(`${within ?? ""} .plot-area image`).href.baseVal.startsWith("data:image/jpeg")"""
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +111,53 @@ def test_a_saved_image_has_the_picture(site, visit):
     saved = Image.open(io.BytesIO(download.value.path().read_bytes())).convert("RGB")
     box = np.array([18, 48, 18 + shown.width, 48 + shown.height]) * saved.width / (shown.width + 36)
     assert differing(saved.resize(shown.size, box=tuple(box)), shown) <= 12
+
+
+def test_a_pinned_photograph_is_exact_too(site, visit):
+    page = visit((site / "index.html").as_uri() + "?photo--pin.k=1")
+    page.wait_for_function(f"document.querySelector('.pinned-panel') && !({SHOWS_JPEG})('.pinned-panel')")
+    page.locator(".pinned-panel .plot-area").hover(position={"x": 100, "y": 80})
+    column, row, *color = map(int, page.locator(".hovertext").text_content().replace(":", ",").split(","))
+    assert color == scene(1)[row, column].tolist()
+
+
+def test_a_move_gives_up_the_last_states_pixels_and_a_slow_table_says_that_it_loads(site, visit):
+    with served(site) as home:
+        held = []
+        page = visit(home, before=lambda page: page.route("**/*-pixels/*", lambda route: held.append(route)))
+        with page.expect_request("**/*-pixels/*"):
+            wait_for_state(page, "photo", [0], plotly=False)
+        with page.expect_event("requestfailed", timeout=3000), page.expect_request("**/*-pixels/*"):
+            move(page, "photo", "k", 1)
+        page.click("#photo .more")
+        page.click("#photo [data-tool='download.table']")
+        expect(page.locator(".tool-note")).to_contain_text("Loading")
+        assert len(held) == 2
+        held[1].continue_()
+        page.locator("dialog tbody tr").first.wait_for()
+        expect(page.locator(".tool-note")).to_be_empty()
+
+
+@pytest.mark.parametrize("is_exact", [False, True])
+def test_a_line_one_pixel_wide_shows_wherever_it_lies(tmp_path, visit, is_exact):
+    model = """
+import numpy as np
+from sweepbook import *
+
+@illustration("line", k=Slider(0, 7))
+def line(k):
+    drawn = np.random.default_rng(0).integers(40, 50, (1300, 900, 3), np.uint8)
+    drawn[500 + k] = 0, 255, 0
+    return View(Panel(Image(drawn)))
+"""
+    files = {"models.py": model, "content/index.md": "# Line\n\n/// illustration | models:line\n///\n"}
+    site = build(write_files(tmp_path, files)).out
+    if not is_exact:
+        shutil.rmtree(site / "frames/line-pixels")
+    page = visit((site / "index.html").as_uri(), allow_errors=True)
+    for k in range(7, -1, -1):
+        move(page, "line", "k", k)
+        wait_for_state(page, "line", [k], plotly=is_exact)
+        page.wait_for_function(f"({SHOWS_JPEG})() === {str(not is_exact).lower()}")
+        rows = np.asarray(pixels(page, ".plot-area"), float)[20:-20, 50:-50].mean(axis=1)
+        assert (rows[:, 1] - rows[:, 0]).max() > 20

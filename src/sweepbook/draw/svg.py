@@ -28,6 +28,8 @@ from sweepbook.model.shapes import Labels, Path, Raster, Shape, Symbols
 
 UNITS_PER_PIXEL = 10
 MOST_DOTS = 640
+MOST_CELLS, MOST_SHARP_DOTS = 4096, 300
+"""As in assets/script/figure/geometry.js."""
 LARGEST_PNG_PHOTO = 128 * 128
 
 
@@ -64,6 +66,7 @@ class SvgImage(NamedTuple):
     shape: Raster
     url: str
     place: tuple[str, ...]
+    is_blended: bool
 
 
 class SvgLabel(NamedTuple):
@@ -133,6 +136,20 @@ def image_url(pixels: Pixels, table: Pixels | None = None) -> str:
     return f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
 
 
+def _image(shape: Raster, arrays: Arrays, layout: Layout, dots: int) -> Iterator[SvgImage]:
+    """A colour image of more than `dots` is averaged down, since picking its pixels loses thin lines."""
+    across, up = (min(max(dots, len(arrays[name])), MOST_CELLS) if shape.rgb else dots for name in "xy")
+    if raster := raster_pixels(shape, arrays, layout, colormap_stops(layout), (across, up), by_cell=True):
+        pixels, (left, right, bottom, top) = raster.pixels, raster.extent
+        if shape.rgb and max(pixels.shape[:2]) > dots:
+            from PIL import Image
+
+            size = min(pixels.shape[1], dots), min(pixels.shape[0], dots)
+            pixels = np.asarray(Image.fromarray(pixels).resize(size, Image.Resampling.BOX))
+        place = tuple(map(percent, (left, 1 - top, right - left, top - bottom)))
+        yield SvgImage(shape, image_url(pixels, raster.table), place, min(pixels.shape[:2]) > MOST_SHARP_DOTS)
+
+
 def elements(
     shapes: Sequence[Shape], arrays: Arrays, box: Box, texts: Sequence[str] = (), dots: int = MOST_DOTS
 ) -> Iterator[Element]:
@@ -157,7 +174,4 @@ def elements(
                         shape, css(shape.color), percent(x / box.width), percent(1 - y / box.height), text
                     )
             case Raster():
-                if raster := raster_pixels(shape, arrays, layout, stops, (dots, dots), by_cell=True):
-                    left, right, bottom, top = raster.extent
-                    place = tuple(map(percent, (left, 1 - top, right - left, top - bottom)))
-                    yield SvgImage(shape, image_url(raster.pixels, raster.table), place)
+                yield from _image(shape, arrays, layout, dots)

@@ -31,11 +31,11 @@ async function imageStroke(image, { left, top, width, height }, bleed = 0) {
 /** An SVG is copied into a larger one, with the colours that it has on the page. @param {SVGSVGElement} svg */
 function svgStroke(svg) {
   const box = svg.getBoundingClientRect();
-  const { colorScheme, fill, overflow } = getComputedStyle(svg);
+  const { colorScheme, fill, overflow, imageRendering } = getComputedStyle(svg);
   const copy = /** @type {SVGSVGElement} */ (svg.cloneNode(true));
   const [width, height] = [box.width, box.height];
   for (const [name, value] of Object.entries({ x: BLEED, y: BLEED, width, height, overflow })) copy.setAttribute(name, String(value));
-  copy.style.cssText = `color-scheme:${colorScheme};fill:${fill};image-rendering:pixelated`;
+  copy.style.cssText = `color-scheme:${colorScheme};fill:${fill};image-rendering:${imageRendering}`;
   const inner = new XMLSerializer().serializeToString(copy).replace(/var\((--\w+)\)/g, (_, name) => variable(name));
   const text = `<svg xmlns="http://www.w3.org/2000/svg" width="${width + 2 * BLEED}" height="${height + 2 * BLEED}">${inner}</svg>`;
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });

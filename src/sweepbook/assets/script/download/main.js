@@ -61,6 +61,7 @@ const tools = {
 
   async image(ill) {
     await ill.ready();
+    await ill.figure?.refine();
     const name = `${nameOf(ill)}.png`;
     save(await figureImage(ill), name);
   },

@@ -8,7 +8,10 @@ import { levelsUrl, pngUrl } from "./raster_url.js";
 const BELOW_FOOT = 0.02;
 const DOT_ANGLES = Array.from({ length: 8 }, (_, at) => (at * Math.PI) / 3);
 const LEVELS = 255;
-const MOST_DOTS = 1024;
+/** Along a side, cells of one size get a dot each up to `MOST_CELLS`. Others are sampled at `MOST_DOTS` across the box. */
+const [MOST_CELLS, MOST_DOTS] = [4096, 1024];
+/** With more dots than this each way, a screen's pixel may cover several, and must blend them or lose thin lines. */
+const MOST_SHARP_DOTS = 300;
 
 /**
  * One coordinate of a shape's points in data units, with NaN for what has no place on the axis.
@@ -157,7 +160,7 @@ function cells(numbers, order, axis) {
   [edges, indices] = [edges.slice(first, last + 2), indices.slice(first, last + 1)];
   const span = edges.at(-1) - edges[0];
   const even = edges.every((edge, at) => Math.abs(edge - edges[0] - (span * at) / indices.length) < 1e-3);
-  if (even && indices.length <= MOST_DOTS && span < 3) return { indices, start: edges[0], end: edges.at(-1) };
+  if (even && indices.length <= MOST_CELLS && span < 3) return { indices, start: edges[0], end: edges.at(-1) };
   const [start, end] = [Math.max(edges[0], 0), Math.min(edges.at(-1), 1)];
   const length = Math.max(Math.round((end - start) * MOST_DOTS), 1);
   let cell = 0;
@@ -176,7 +179,7 @@ export function rasterImage(shape, source, axes) {
   if (source.isComplete === false) {
     const parts = source.picture.split(" ");
     const [left, top, width, height] = parts.slice(0, 4).map((percent) => Number.parseFloat(percent) / 100);
-    return { url: parts[4], left, right: left + width, bottom: 1 - top - height, top: 1 - top };
+    return { url: parts[4], left, right: left + width, bottom: 1 - top - height, top: 1 - top, rendering: "auto" };
   }
   const columns = cells(source.array(shape.x_edges), source.array(shape.columns), axes.x);
   const rows = cells(source.array(shape.y_edges), source.array(shape.rows), axes.y);
@@ -194,5 +197,6 @@ export function rasterImage(shape, source, axes) {
     }
   }
   const url = dots instanceof Uint32Array ? pngUrl(dots, width) : levelsUrl(dots, colorTable(axes.stops), width);
-  return { url, left: columns.start, right: columns.end, bottom: rows.start, top: rows.end };
+  const rendering = Math.min(width, height) > MOST_SHARP_DOTS ? "auto" : "pixelated";
+  return { url, left: columns.start, right: columns.end, bottom: rows.start, top: rows.end, rendering };
 }

@@ -32,7 +32,7 @@ const keptInside = (value, share, axis) => (share > 1e-9 && share < 1 - 1e-9 ? v
 export class Graph {
   /** Each colour as it is in the present theme. @type {Map<string, string>} */
   #colors = new Map();
-  /** What each mark was last drawn as. @type {Map<MarkState, {traces: object[], images: object[]}>} */
+  /** What each mark was last drawn as. @type {Map<MarkState, {traces: object[], images: {name: string}[]}>} */
   #drawn = new Map();
   /** @type {{state: PanelState, size: Size} | null} */
   #last = null;
@@ -103,7 +103,7 @@ export class Graph {
     const { x, y } = axes;
     const place = { x: x.start + image.left * x.span, y: y.start + image.top * y.span, xref: "x", yref: "y" };
     const size = { sizex: Math.abs((image.right - image.left) * x.span), sizey: Math.abs((image.top - image.bottom) * y.span) };
-    return [{ source: image.url, ...place, ...size, sizing: "stretch", layer: "below", opacity: shape.opacity }];
+    return [{ source: image.url, ...place, ...size, sizing: "stretch", layer: "below", opacity: shape.opacity, name: image.rendering }];
   }
 
   /** @param {MarkState} mark @param {Axes} axes @param {Size} size */
@@ -127,6 +127,8 @@ export class Graph {
     this.#last = { state, size };
     const parts = [...this.#drawn.values()];
     const [traces, images] = [parts.flatMap((each) => each.traces), parts.flatMap((each) => each.images)];
+    // Plotly has no setting for this, so its images inherit it.
+    if (images.length) this.element.style.imageRendering = images.every(({ name }) => name === "auto") ? "auto" : "pixelated";
     const ranges = { xaxis: axisLayout(state.axes.x), yaxis: axisLayout(state.axes.y) };
     const swapped =
       last?.marksText === state.marksText &&

@@ -12,9 +12,6 @@ export class Figure {
   frame;
   /** By the panel's number, what the bundle `whole` made of its whole figures. @type {Map<number, any>} */
   wholes = new Map();
-  /** The frame at which the controls last came to rest. @type {Frame | undefined} */
-  #resting;
-  #refining = Promise.resolve();
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -49,13 +46,9 @@ export class Figure {
     });
   }
 
-  /** Draw photographs exactly, now that the controls rest. One state's pixels travel at a time, since they are megabytes. */
-  refine() {
-    this.#resting = this.frame;
-    const refineNow = async () => {
-      if (this.#resting === this.frame) await Promise.all(this.panels.map((panel) => panel.refine()));
-    };
-    this.#refining = this.#refining.then(() => persist(refineNow));
+  /** Draw photographs exactly, unless the signal comes first. @param {AbortSignal} [signal] */
+  refine(signal) {
+    return persist(async () => signal?.aborted || Promise.all(this.panels.map((panel) => panel.refine(signal))));
   }
 
   /** Load Plotly, and let it take the marks over. */
@@ -72,7 +65,7 @@ export class Figure {
   /** Each mark that is shown, with the author's arrays, for the table of points. */
   async series() {
     const states = this.panels.map(({ state }) => state);
-    await Promise.all(states.flatMap(({ marks }) => marks.map((mark) => mark.complete())));
+    await Promise.all(states.flatMap(({ marks }) => marks.map((mark) => persist(() => mark.complete()))));
     return states.flatMap(({ marks, title, labels, texts, layout, html }, place) =>
       marks.map((own, mark) => ({
         panel: this.panels[place].number,

@@ -81,10 +81,10 @@ export class MarkPanel {
     if (this.state) this.#draw();
   }
 
-  /** Fetch the exact pixels of its photographs, and draw those in place of their pictures. */
-  async refine() {
+  /** Fetch the exact pixels of its photographs, and draw those in place of their pictures. @param {AbortSignal} [signal] */
+  async refine(signal) {
     const rough = this.state.marks.filter((mark) => mark.picture && !this.#exact.has(mark));
-    await Promise.all(rough.map((mark) => mark.complete()));
+    await Promise.all(rough.map((mark) => mark.complete(signal)));
     for (const mark of rough) this.#exact.add(mark);
     if (rough.some((mark) => this.state.marks.includes(mark))) this.redraw();
   }

@@ -10,6 +10,9 @@ const same = (a, b) => a.length === b.length && a.every((item, at) => item === b
 
 /** A mark with its numbers. They are unpacked when they are first asked for. */
 export class MarkState {
+  /** @type {Promise<string> | undefined} */
+  #arriving;
+
   /**
    * @param {MarkData} data
    * @param {string[]} packed Its arrays, and then those computed from them.
@@ -30,10 +33,15 @@ export class MarkState {
     return !this.picture || Boolean(this.unpacked[this.names.indexOf("rgb")]);
   }
 
-  /** Fetch the numbers that are not here. */
-  async complete() {
+  /** Fetch the numbers that are not here. @param {AbortSignal} [signal] */
+  async complete(signal) {
+    if (this.isComplete) return;
     const at = this.names.indexOf("rgb");
-    if (!this.isComplete) this.unpacked[at] = unpack(await sweepbook.load(this.packed[at]));
+    this.#arriving ??= sweepbook.load(this.packed[at], signal).finally(() => {
+      this.#arriving = undefined;
+    });
+    const packed = await this.#arriving;
+    this.unpacked[at] ??= unpack(packed);
   }
 
   /** An array as it was kept, with indices for its words. @param {string} name */

@@ -87,9 +87,9 @@ function symbolsMarkup(shape, source, axes, size) {
 function rasterMarkup(shape, source, axes, [width, height]) {
   const image = rasterImage(shape, source, axes);
   if (!image) return "";
-  const { url, left, right, bottom, top } = image;
+  const { url, left, right, bottom, top, rendering } = image;
   const place = `x="${left * width}" y="${(1 - top) * height}" width="${(right - left) * width}" height="${(top - bottom) * height}"`;
-  return `<svg><image href="${url}" ${place} opacity="${shape.opacity}" preserveAspectRatio="none" style="image-rendering:pixelated"/></svg>`;
+  return `<svg><image href="${url}" ${place} opacity="${shape.opacity}" preserveAspectRatio="none" style="image-rendering:${rendering}"/></svg>`;
 }
 
 /**

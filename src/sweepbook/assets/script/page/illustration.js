@@ -43,6 +43,8 @@ export class Illustration {
   /** Whether text and figure have been drawn by this script, and are not those that the HTML came with. */
   #drawn = false;
   #touched = false;
+  /** Aborted by the next move. */
+  #moved = new AbortController();
   #restTimer = 0;
   #dragTimer = 0;
   /** @type {Promise<unknown> | undefined} */
@@ -129,6 +131,8 @@ export class Illustration {
 
   #onMove() {
     this.#touched = true;
+    this.#moved.abort();
+    this.#moved = new AbortController();
     this.status.tell("link", "");
     this.update();
   }
@@ -259,7 +263,7 @@ export class Illustration {
     return prefetch(/** @type {Store[]} */ ([this.texts, this.frames]), this.shown, axes);
   }
 
-  /** Once the controls rest: read the sentence to a screen reader, fetch the states around, and then the figure's extras. */
+  /** Once the controls rest: read the sentence to a screen reader; fetch exact pixels, the states around, and then Plotly. */
   awaitRest() {
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(async () => {
@@ -267,7 +271,9 @@ export class Illustration {
       if (this.playing || !this.#drawn || !same(this.state, this.shown)) return;
       const sentence = root.querySelector(".sentence");
       if (this.#touched && sentence) root.querySelector(".announcer")?.replaceChildren(visibleText(sentence).trim());
-      figure?.refine();
+      const { signal } = this.#moved;
+      await figure?.refine(signal);
+      if (signal.aborted) return;
       await this.#prefetch([...this.fields.keys()].sort((a, b) => Number(b === this.activeAxis) - Number(a === this.activeAxis)));
       if (figure) this.#enhanced ??= persist(() => figure.enhance());
     }, REST_MS);

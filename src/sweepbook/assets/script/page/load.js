@@ -47,10 +47,14 @@ function loadByElement(address, attempt) {
   });
 }
 
-/** Unlike a script element, `fetch` can be aborted, which frees its connection. @param {string} address @param {number} attempt */
-async function loadByFetch(address, attempt) {
+/**
+ * Unlike a script element, `fetch` can be aborted, which frees its connection.
+ * @param {string} address @param {number} attempt @param {AbortSignal} [signal]
+ */
+async function loadByFetch(address, attempt, signal) {
   const [request, early] = window.earlyRequests?.get(address) ?? [new AbortController()];
   window.earlyRequests?.delete(address);
+  signal?.addEventListener("abort", () => request.abort());
   const limit = () => setTimeout(() => request.abort(), STALL_MS * Math.min(attempt, 3));
   let timer = limit();
   try {
@@ -75,15 +79,16 @@ async function loadByFetch(address, attempt) {
 /**
  * The result of a file, given by its URL from the site's root.
  * @param {string} url
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function load(url) {
+export async function load(url, signal) {
   const attempt = (failures.get(url) ?? 0) + 1;
   failures.set(url, attempt);
   // The origin is "null" on file:// and in a sandboxed frame.
   const loadFile = origin.startsWith("http") ? loadByFetch : loadByElement;
   const holder = embedded.get(url);
-  const result = await (holder ? loadEmbedded(holder.textContent) : loadFile(page.base + url, attempt));
+  const result = await (holder ? loadEmbedded(holder.textContent) : loadFile(page.base + url, attempt, signal));
   if (result === undefined) throw new Error(`Could not load ${url}`);
   failures.delete(url);
   return result;

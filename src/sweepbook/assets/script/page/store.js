@@ -10,6 +10,8 @@ const FEWEST_TILES = 64;
 const PREFETCH_BYTES = 3e6;
 /** A browser opens six connections to a host, and a tile that is needed now must find one free. */
 const PREFETCH_REQUESTS = 4;
+/** It must also share the link with them, so heavy tiles are fetched fewer at a time. */
+const PREFETCH_BYTES_AT_ONCE = 300e3;
 
 /** The tiles in memory, for the whole page, with the least recently used first. @type {Map<string, {data: Tile, bytes: number}>} */
 const tiles = new Map();
@@ -120,7 +122,8 @@ export async function prefetch(stores, state, axes) {
       left -= bytes;
       return left + bytes > 0;
     });
-  await Promise.all(Array.from({ length: PREFETCH_REQUESTS - prefetching }, fetchQueued));
+  const requests = Math.min(PREFETCH_REQUESTS, Math.ceil(PREFETCH_BYTES_AT_ONCE / Math.max(1, ...queue.map(({ bytes }) => bytes))));
+  await Promise.all(Array.from({ length: requests - prefetching }, fetchQueued));
 }
 
 async function fetchQueued() {

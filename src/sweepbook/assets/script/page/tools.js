@@ -6,6 +6,8 @@ import { closest, find, findAll, visibleText } from "./dom.js";
 import { loadOnce, persist } from "./load.js";
 import { page, word } from "./settings.js";
 
+/** A download that takes longer says that it is loading. */
+const SLOW_MS = 400;
 const NOTE_MS = 6000;
 
 /** The content of parts/tools.html. @type {DocumentFragment} */
@@ -47,12 +49,16 @@ export function showToolNote(ill, message) {
 /** @param {Illustration} ill @param {HTMLElement} button */
 async function useTool(ill, button) {
   const [name, action] = String(button.dataset.tool).split(".");
+  const note = find(ill.root, ".tool-note");
+  const slow = name === "download" && setTimeout(() => note.replaceChildren(word("loading")), SLOW_MS);
   try {
     await (await loadTool(name))[action](ill, button);
   } catch (error) {
     showToolNote(ill, word("tool_failed"));
     console.warn(error);
   }
+  clearTimeout(slow);
+  if (slow && note.textContent === word("loading")) note.replaceChildren();
 }
 
 /** @param {HTMLElement} button @param {boolean} open */

@@ -7,7 +7,7 @@ import { PanelState } from "../figure/state.js";
 import { setViewBox, shapesMarkup, swatchMarkup } from "../figure/svg.js";
 import { find, findAll } from "../page/dom.js";
 
-const { word } = sweepbook;
+const { persist, word } = sweepbook;
 /** Of more ghosts than this, one stands for all in the legend. */
 const MOST_LISTED = 4;
 
@@ -95,6 +95,7 @@ export class Ghost {
     const beside = new MarkPanel(copy, number, `${prefix}-pin`);
     beside.show(this.frame);
     beside.caption();
+    persist(async () => copy.isConnected && beside.refine());
     return beside;
   }
 
