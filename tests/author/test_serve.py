@@ -139,7 +139,7 @@ def test_model_data_settings_templates_and_new_folders_are_all_followed(tmp_path
     ]:
         write_files(book, {name: text})
         eventually(lambda path=path, wanted=wanted: wanted in get(url + path)[1])
-    terms = re.search(r"assets/search/terms[\w.]+", get(url + "assets/search/index.js")[1])[0]
+    terms = re.search(r"assets/search/terms[\w.]+", get(url + "sweepbook-search.js")[1])[0]
     assert "deeper" in get(url + terms)[1]
     assert get(url + "notes.txt") == (200, "Plain")
     assert get(url + "heat.py")[0] == get(url + "%2e%2e/heat.py")[0] == 404

@@ -46,6 +46,7 @@ def test_a_changed_model_changes_the_names_of_its_frames(tmp_path):
     assert {name for name in before if after.get(name, before[name]) != before[name]} == {
         ".sweepbook-files.json",
         "index.html",
+        "sweepbook-search.js",
         "tables/cooling.json",
     }
     assert after == files_of(build(book, out=tmp_path / "fresh").out)

@@ -1,15 +1,14 @@
 """What passes between the preview and the process that builds for it."""
 
 import pickle
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sweepbook.preview.page_ids import PageFacts
 
 HEADER = 8
-HASHED = re.compile(r"(?:assets|frames)/.*\b[0-9a-f]{12}")
-"""The start of the name of a file of ours that is named by its content."""
+HASHED = ("assets/", "frames/")
+"""Our files in these folders are named by their content."""
 
 
 @dataclass(frozen=True)

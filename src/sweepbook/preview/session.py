@@ -78,7 +78,7 @@ class Session:
         different = copied != self._copied or any(
             files.get(name) != self.files.get(name) for name in {*files, *self.files} - offered.keys()
         )
-        hashed = (n for n, content in files.items() if HASHED.match(n) and isinstance(content, bytes))
+        hashed = (n for n, content in files.items() if n.startswith(HASHED) and isinstance(content, bytes))
         self.files, self._copied = files, copied
         self.page_ids.update(result.pages)
         self.request = replace(self.request, held=frozenset(hashed), downloads=result.downloads)

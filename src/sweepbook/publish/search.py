@@ -20,7 +20,7 @@ from sweepbook.publish.assets import VENDOR, Assets, content_hash
 from sweepbook.publish.frames import data_script
 from sweepbook.publish.search_text import Section, sections
 
-INDEX = "assets/search/index.js"
+INDEX = "sweepbook-search.js"
 FILE_BYTES = 40_000
 WEIGHTS = np.array([3, 0, 1, 1, 2])
 """A term's weight in a section: first if it is in the heading, then if it occurs once, twice, and so on."""
@@ -115,7 +115,8 @@ def _runs(items: Sequence[Any]) -> Iterator[tuple[int, Sequence[Any]]]:
 def add_index(entries: Sequence[Any], assets: Assets) -> str:
     """Write the index, and return the URL of the file that lists its parts.
 
-    That URL has no hash, or any edit would change every page. So the page asks the host for it each time.
+    That URL has no hash, or any edit would change every page. So it lies outside assets/, which a host may
+    cache for ever, and the page asks for it afresh.
     """
 
     def file(name: str, data: object) -> str:
