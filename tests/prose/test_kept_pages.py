@@ -67,7 +67,7 @@ def write(root, name, made):
 
 def site(root, *, cache):
     output = make_output(read_book(root, Options(cache=cache)), SiteWriter([]))
-    return output.files, list(map(str, output.warnings))
+    return output.files, (list(map(str, output.warnings)), output.pages)
 
 
 @pytest.fixture
