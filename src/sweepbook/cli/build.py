@@ -26,13 +26,7 @@ def report(built: "Built") -> None:
     print_messages("warning", built.warnings)
     print_messages("note", built.notes)
     rows = [("page", "illustrations", "states", "first load (gzip)", "frames (on disk)")] + [
-        (
-            p.url,
-            str(p.illustrations),
-            f"{p.states:,}",
-            _size(p.first),
-            _size(p.frames),
-        )
+        (p.url, str(p.illustrations), f"{p.states:,}", _size(p.first), _size(p.frames))
         for p in built.output.pages
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
