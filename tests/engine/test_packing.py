@@ -297,3 +297,10 @@ def test_the_tiles_that_are_asked_for_early_hold_the_state(shape, data):
     index = assets.files[add_store("a", {"a": Column.of(items, tuple(shape))}, assets)]
     holders = [assets.files[url] for url in small_tiles(index, state)] or [index]
     assert [f"{state}>".encode() in holder for holder in holders] == [True]
+
+
+def test_a_field_with_a_large_offset_is_still_rounded():
+    field = 1e6 + 1e-3 * np.sin(np.arange(4096) / 50)
+    (packed,) = pack_rows(field[None], ArraySpec("z", "z", keep="field", shape=(64,)))
+    assert len(packed) < field.size
+    assert np.abs(unpack(packed) - field).max() < np.ptp(field) / 256
